@@ -1,0 +1,1 @@
+"""Each stage against its fastest peer. Every module here has `races() -> Iterator[Race]`."""

@@ -1,0 +1,1 @@
+"""The prototype model that users get, called `selected` in the results."""

@@ -1,0 +1,1 @@
+"""Folds, comparison methods and scores."""

@@ -1,0 +1,1 @@
+"""From objects to named components of numbers."""

@@ -1,0 +1,1 @@
+"""From pixels to objects with an outline, an axis and a front."""

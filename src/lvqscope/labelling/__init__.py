@@ -1,0 +1,1 @@
+"""Labels by position, and the page that collects them."""

@@ -1,0 +1,1 @@
+"""Estimators that know arrays only."""

@@ -1,0 +1,1 @@
+"""Seeded simulators of raw frames, for the demo and the tests."""
