@@ -1,0 +1,52 @@
+"""Closed outlines, and the position, axes and size that follow from them."""
+
+import math
+
+import cv2
+import numpy as np
+
+from lvqscope.arrays import Array
+from lvqscope.imaging.objects import OUTLINE_POINTS, Detection
+
+# Small masks are enlarged to about this many pixels before tracing, so that the outline has no steps.
+_TRACING_SIZE = 128
+
+
+def outline_of_mask(mask: Array) -> Array:
+    """The outline of the largest piece of a non-empty mask, along the outer edges of its pixels."""
+    left, top, columns, rows = cv2.boundingRect(mask.astype(np.uint8))
+    tight = np.pad(mask[top : top + rows, left : left + columns].astype(np.float32), 1)
+    zoom = math.ceil(_TRACING_SIZE / max(rows, columns))
+    enlarged = cv2.resize(tight, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR) >= 0.5
+    contours, _ = cv2.findContours(enlarged.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    points = max(contours, key=cv2.contourArea)[:, 0].astype(np.float64)
+    # OpenCV traces the centres of the border pixels, half a pixel inside the edge.
+    outward = points - points.mean(axis=0)
+    points += 0.5 * outward / np.maximum(np.hypot(*outward.T), 1)[:, None]
+    return evenly_spaced((points + 0.5) / zoom - 1.5 + (left, top))
+
+
+def evenly_spaced(points: Array) -> Array:
+    """`OUTLINE_POINTS` points at equal distances along a closed polygon."""
+    closed = np.concatenate([points, points[:1]]) @ np.array([1, 1j])
+    travelled = np.concatenate([[0], np.cumsum(np.abs(np.diff(closed)))])
+    spaced = np.interp(np.arange(OUTLINE_POINTS) * (travelled[-1] / OUTLINE_POINTS), travelled, closed)
+    return spaced.astype(np.complex64).view(np.float32).reshape(-1, 2)
+
+
+def measure(outline: Array) -> Detection:
+    """The centroid, the principal axis, and the extent along and across it.
+
+    The angle lies between 0 and 180; `front.face_front` decides which end is the front.
+    """
+    moments = cv2.moments(outline)
+    x, y = moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
+    angle = math.degrees(-0.5 * math.atan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"])) % 180
+    length, width = np.ptp(outline @ axes(angle).T, axis=0)
+    return Detection(x, y, float(length), float(width), angle, outline)
+
+
+def axes(angle: float) -> Array:
+    """Unit vectors (x, y) along and across an axis at `angle` degrees, one in each row."""
+    cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return np.array([[cosine, -sine], [sine, cosine]])
