@@ -1,0 +1,27 @@
+"""From detected objects to feature matrices."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from lvqscope.arrays import Array, Image
+from lvqscope.features.catalogue import COMPONENTS
+from lvqscope.features.papers import classic, patch
+from lvqscope.features.view import ObjectView
+from lvqscope.imaging.objects import Calibration, Detection
+
+_MEASURES: Mapping[str, Callable[[ObjectView], Array]] = {"patch": patch, "classic": classic}
+
+
+def extract(
+    image: Image, detections: Sequence[Detection], calibration: Calibration, components: Sequence[str]
+) -> dict[str, Array]:
+    """A finite float32 matrix for each component: a row per detection, with the catalogue's columns."""
+    features = {
+        name: np.empty((len(detections), len(COMPONENTS[name].columns)), np.float32) for name in components
+    }
+    for row, detection in enumerate(detections):
+        view = ObjectView(image, detection, calibration)
+        for name, matrix in features.items():
+            matrix[row] = _MEASURES[name](view)
+    return features

@@ -1,0 +1,58 @@
+"""Cut an object out of its image, with its front to the right."""
+
+import math
+
+import cv2
+import numpy as np
+
+from lvqscope.arrays import Array, Image
+from lvqscope.imaging.objects import Calibration, Detection
+
+_THUMBNAIL_SHAPES = {"sperm": (48, 72), "pollen": (72, 72)}
+
+
+def _axes(detection: Detection) -> Array:
+    """Columns: the image directions that become right and down in a window."""
+    cos, sin = math.cos(math.radians(detection.angle)), math.sin(math.radians(detection.angle))
+    return np.array([[cos, sin], [-sin, cos]])
+
+
+def aligned_outline(detection: Detection) -> Array:
+    """The outline in image pixels from the object's centre, turned as the windows are."""
+    return (detection.outline - (detection.x, detection.y)) @ _axes(detection)
+
+
+def aligned_window(
+    image: Image, detection: Detection, shape: tuple[int, int], span: tuple[float, float]
+) -> Image:
+    """`shape` rows and columns that cover `span` image pixels across and along the object.
+
+    Past the image's edge, the pixels on the edge are repeated.
+    """
+    rows, columns = shape
+    # Sampling about as densely as the image and then averaging keeps fine texture from aliasing.
+    dense_rows, dense_columns = (
+        size * math.ceil(length / size) for size, length in zip(shape, span, strict=True)
+    )
+    steps = _axes(detection) * (span[1] / dense_columns, span[0] / dense_rows)
+    origin = (detection.x, detection.y) - steps @ ((dense_columns - 1) / 2, (dense_rows - 1) / 2)
+    dense = cv2.warpAffine(
+        image,
+        np.column_stack([steps, origin]),
+        (dense_columns, dense_rows),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return cv2.resize(dense, (columns, rows), interpolation=cv2.INTER_AREA)
+
+
+def thumbnail(image: Image, detection: Detection, calibration: Calibration) -> Array:
+    """A small uint8 picture of the aligned object, stretched to full contrast.
+
+    Heads share one scale, so that their sizes compare. Grains differ too much in size for that.
+    """
+    rows, columns = _THUMBNAIL_SHAPES[calibration.preset]
+    least_span = 1.8 * calibration.object_length if calibration.preset == "sperm" else 1.0
+    span = max(1.3 * detection.length, least_span)
+    window = aligned_window(image, detection, (rows, columns), (span * rows / columns, span))
+    return cv2.normalize(window, np.empty(0), 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
