@@ -4,6 +4,10 @@ from typing import Literal, TypeAlias
 
 Preset: TypeAlias = Literal["sperm", "pollen"]
 Polarity: TypeAlias = Literal["dark", "bright"]
+Source: TypeAlias = Literal["frames", "crops", "table"]
+
+TABLE_COMPONENT = "table"
+"""The one component of a data set that comes as a feature table."""
 
 NOT_AN_OBJECT = "not_an_object"
 """Learned like any class, but left out of each sample's fractions."""

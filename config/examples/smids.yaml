@@ -1,0 +1,5 @@
+# Stained crops: normal, abnormal or not sperm.
+datasets:
+  smids:
+    preset: sperm
+    crops: ../shared/data/smids/crops

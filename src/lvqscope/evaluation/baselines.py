@@ -1,0 +1,41 @@
+"""The methods that need no context: the prototype estimators as they come, and two strong peers."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC
+
+from lvqscope.arrays import Array
+from lvqscope.models.active_lvq import ActiveLVQ
+from lvqscope.models.glvq import GLVQ
+from lvqscope.models.gmlvq import GMLVQ
+from lvqscope.models.lvq1 import LVQ1
+
+MOST_PEER_OBJECTS = 5_000
+"""An SVM's time and memory grow with the square of this."""
+
+_PROTOTYPE_METHODS = {"lvq1": LVQ1, "active_lvq": ActiveLVQ, "glvq": GLVQ, "gmlvq": GMLVQ}
+
+
+def prototype_methods(train: Array, codes: Array, test: Array, seed: int, **settings: Any) -> dict[str, Array]:
+    return {
+        name: estimator(random_state=seed, **settings).fit(train, codes).predict(test)
+        for name, estimator in _PROTOTYPE_METHODS.items()
+    }
+
+
+def peer_methods(train: Array, codes: Array, test: Array, seed: int) -> dict[str, Array]:
+    majority = np.full(len(test), np.bincount(codes).argmax())
+    if len(train) > MOST_PEER_OBJECTS:
+        drawn = np.random.default_rng(seed).choice(len(train), MOST_PEER_OBJECTS, replace=False)
+        rows = np.union1d(drawn, np.unique(codes, return_index=True)[1])
+        train, codes = train[rows], codes[rows]
+    # BLAS computes the kernel many times faster than libsvm does.
+    svm = SVC(kernel="precomputed", C=10).fit(rbf_kernel(train), codes)
+    return {
+        "svm": svm.predict(rbf_kernel(test, train)),
+        "random_forest": RandomForestClassifier(random_state=seed).fit(train, codes).predict(test),
+        "majority": majority,
+    }

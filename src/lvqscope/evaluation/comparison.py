@@ -1,0 +1,68 @@
+"""HLVQ and the controls that show whether its gain comes from the context."""
+
+from typing import Any
+
+import numpy as np
+
+from lvqscope.arrays import Array
+from lvqscope.evaluation.context import Context, reestimate_priors
+from lvqscope.evaluation.folds import deal_groups
+from lvqscope.models.hlvq import HLVQ
+
+
+def context_methods(
+    features: Array, codes: Array, samples: Array, context: Context, train: Array, seed: int, **settings: Any
+) -> dict[str, Array]:
+    """Each method's answer for every object, learned from the labels where `train` is true.
+
+    Reliable objects, and all objects of a sample with too few of them, keep the base answer.
+    """
+    open_cases = second_stage_objects(context, samples)
+    teachers = train & open_cases
+    size, classes = features.shape[1], context.frequencies.shape[1]
+
+    def second_stage(frequencies: Array | None, distance: str = "euclidean") -> Array:
+        answers = context.predicted
+        if len(np.unique(codes[teachers])) < 2:
+            return answers
+        inputs = features if frequencies is None else np.hstack([features, frequencies[samples]], dtype=np.float32)
+        parts = 1 if frequencies is None else 2
+        model = HLVQ(
+            components=(size, classes)[:parts], distances=("euclidean", distance)[:parts], random_state=seed, **settings
+        )
+        answers[open_cases] = model.fit(inputs[teachers], codes[teachers]).predict(inputs[open_cases])
+        return answers
+
+    priors = context.probabilities[train].mean(axis=0)
+    adapted = reestimate_priors(context.probabilities, samples, priors).argmax(axis=1)
+    return {
+        "base": context.predicted,
+        "hlvq": second_stage(context.frequencies),
+        "hlvq_cs": second_stage(context.frequencies, "cauchy_schwarz"),
+        "hlvq_no_context": second_stage(None),
+        "hlvq_shuffled_context": second_stage(borrowed_frequencies(context, seed)),
+        "em_priors": np.where(context.reliable, context.predicted, adapted),
+    }
+
+
+def second_stage_objects(context: Context, samples: Array) -> Array:
+    return ~context.reliable & context.usable[samples]
+
+
+def borrowed_frequencies(context: Context, seed: int) -> Array:
+    """The frequencies with each usable sample given another's. They still name the sample, but say nothing true."""
+    ring = np.random.default_rng(seed).permutation(np.flatnonzero(context.usable))
+    frequencies = context.frequencies.copy()
+    frequencies[ring] = context.frequencies[np.roll(ring, 1)]
+    return frequencies
+
+
+def paper_split(codes: Array, groups: Array, eligible: Array, seed: int) -> tuple[Array, Array]:
+    """The paper's training and test objects: each class cut in half, whatever the sample.
+
+    `groups` only keeps identical images together.
+    """
+    half = np.full(len(codes), -1)
+    if eligible.any():
+        half[eligible] = deal_groups(codes[eligible], groups[eligible], 2, seed)
+    return half == 0, half == 1

@@ -1,0 +1,35 @@
+"""Scores of answers against labels."""
+
+import numpy as np
+
+from lvqscope.arrays import Array
+
+_RESAMPLES = 1_000
+_CALIBRATION_BINS = 10
+
+
+def confusion(codes: Array, answers: Array, class_count: int) -> Array:
+    """Counts with a row for each true class and a column for each answer."""
+    return np.bincount(codes * class_count + answers, minlength=class_count**2).reshape(class_count, class_count)
+
+
+def balanced_accuracy(codes: Array, answers: Array) -> float:
+    """The mean recall of the classes that occur."""
+    sizes = np.bincount(codes)
+    return float(np.mean(np.bincount(codes, codes == answers)[sizes > 0] / sizes[sizes > 0]))
+
+
+def mean_interval(values: Array, groups: Array, seed: int = 0) -> tuple[float, float, float]:
+    """The mean and its 95% interval, resampling whole groups, because objects of one sample err together."""
+    groups = np.unique(groups, return_inverse=True)[1]
+    sums, sizes = np.bincount(groups, values), np.bincount(groups)
+    rng = np.random.default_rng(seed)
+    draws = (rng.integers(len(sums), size=len(sums)) for _ in range(_RESAMPLES))
+    low, high = np.quantile([sums[draw].sum() / sizes[draw].sum() for draw in draws], [0.025, 0.975])
+    return float(np.mean(values)), float(low), float(high)
+
+
+def calibration_error(confidences: Array, right: Array) -> float:
+    """The mean gap between confidence and accuracy, over ten equally wide bins of confidence."""
+    bins = np.minimum((confidences * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
+    return float(np.abs(np.bincount(bins, confidences - right)).sum() / len(right))

@@ -1,0 +1,1 @@
+"""What the workflow needs before any job starts. It loads on every run, so it imports nothing heavy."""

@@ -1,0 +1,57 @@
+"""What every job has around its work: a log, progress lines, and a plain message for bad input."""
+
+import logging
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from lvqscope.errors import InputError
+
+Item = TypeVar("Item")
+
+PROBLEM_MARK = "lvqscope: "
+_SECONDS_BETWEEN_LINES = 10
+
+log = logging.getLogger("lvqscope")
+
+
+@contextmanager
+def job(log_file: str | Path, threads: int) -> Iterator[None]:
+    """Send messages to the log file and the terminal, and keep OpenCV to `threads`."""
+    os.environ["OPENCV_FOR_THREADS_NUM"] = str(threads)  # Snakemake sets BLAS's limits, but not this one
+    to_file = logging.FileHandler(log_file, mode="w", encoding="utf-8", errors="backslashreplace")
+    logging.basicConfig(format="%(message)s", handlers=[to_file, logging.StreamHandler()], force=True)
+    logging.captureWarnings(True)
+    log.setLevel(logging.INFO)
+    start = time.perf_counter()
+    try:
+        yield
+    except (InputError, OSError) as error:
+        log.error("%s%s", PROBLEM_MARK, error)
+        sys.exit(1)
+    except Exception:
+        log.exception("The job failed.")
+        sys.exit(1)
+    to_file.stream.write(f"Done in {time.perf_counter() - start:.2f} s.\n")  # type: ignore[union-attr]
+
+
+def progress(items: Sequence[Item], work: str) -> Iterator[Item]:
+    """Yield `items`, saying how far `work` has come whenever it takes long."""
+    said = time.monotonic()
+    for done, item in enumerate(items):
+        if time.monotonic() - said > _SECONDS_BETWEEN_LINES:
+            log.info("%s: %d of %d", work, done, len(items))
+            said = time.monotonic()
+        yield item
+
+
+def problems_since(results: Path, start: float) -> list[str]:
+    """The messages about bad input that jobs have logged since the time `start`."""
+    texts = (
+        file.read_text(encoding="utf-8") for file in results.glob("*/logs/**/*.log") if file.stat().st_mtime >= start
+    )
+    return sorted({text[text.index(PROBLEM_MARK) :].strip() for text in texts if PROBLEM_MARK in text})
