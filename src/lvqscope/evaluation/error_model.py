@@ -1,0 +1,163 @@
+"""How a classifier answers for each true class, and how well that is known. See docs/fractions.md."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+from scipy.special import gammaln
+
+from lvqscope.arrays import Array
+
+_CONFIDENCE_EDGES = np.array([0.7, 0.95])
+
+# Candidates for the two settings that smooth the confusions: how far the probabilities are believed, and how
+# many labels per class that belief is worth.
+_BELIEFS = 1 - np.array([0.002, 0.01, 0.03, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0])
+_STRENGTHS = np.geomspace(4, 1024, 9)
+
+# A class is never known better than from its random labels, plus this much for the probabilities.
+_FREE_LABELS = 3
+_WORTH_OF_A_PICKED_LABEL = 0.25
+
+# Candidates for the variation between samples, and a log-normal prior that decides where samples are few.
+_VARIATIONS = np.geomspace(0.0005, 0.5, 19)
+_TYPICAL_VARIATION, _VARIATION_SPREAD = 0.007, 1.0
+
+
+def answer_codes(probabilities: Array, edges: Array) -> Array:
+    """Each object's answer: its predicted class times the number of confidence levels, plus its level."""
+    return probabilities.argmax(axis=1) * (len(edges) + 1) + np.searchsorted(edges, probabilities.max(axis=1))
+
+
+@dataclass(frozen=True)
+class ErrorModel:
+    """The fields are stored in model files, as float64 arrays under these names."""
+
+    confidence_edges: Array
+    """(levels - 1,): the top probabilities at which one level of confidence ends and the next begins."""
+    confusions: Array
+    """(classes, classes * levels): the chance of each answer, given the true class. Rows sum to 1."""
+    support: Array
+    """(classes,): how many independent labels each row of `confusions` is worth."""
+    variation: Array
+    """(classes,): how much each row differs between samples, as the correlation between two objects' answers."""
+
+    @classmethod
+    def fit(
+        cls,
+        held_out_probabilities: Array,
+        label_codes: Array,
+        samples: Array,
+        unbiased: Array,
+        pool_probabilities: Array,
+    ) -> Self:
+        """Learn from labelled objects that the classifier did not train on.
+
+        Only `unbiased` labels are counted, because active learning picks the objects that are hard. If there
+        are others, `pool_probabilities`, of a random draw of all objects, say what errors to expect.
+        """
+        classes = held_out_probabilities.shape[1]
+        answers = answer_codes(held_out_probabilities[unbiased], _CONFIDENCE_EDGES)
+        labels = label_codes[unbiased]
+        counts = np.zeros((classes, classes * (len(_CONFIDENCE_EDGES) + 1)))
+        np.add.at(counts, (labels, answers), 1)
+
+        typical = held_out_probabilities if unbiased.all() else pool_probabilities
+        prior = _smoothing_prior(counts, _expected_counts(typical))
+        confusions = (counts + prior) / (counts + prior).sum(axis=1, keepdims=True)
+
+        groups = np.unique(samples[unbiased], return_inverse=True)[1] * classes + labels
+        variation = _variation(groups, labels, answers, confusions)
+        # Labels from one sample share that sample's quirks, and so are worth less than their number.
+        labelled = counts.sum(axis=1)
+        group_mates = np.bincount(labels, np.bincount(groups)[groups] - 1, classes) / np.maximum(labelled, 1)
+        picked = np.bincount(label_codes[~unbiased], minlength=classes)
+        support = labelled / (1 + variation * group_mates) + _WORTH_OF_A_PICKED_LABEL * picked + _FREE_LABELS
+        return cls(_CONFIDENCE_EDGES, confusions, support, variation)
+
+    def to_arrays(self) -> dict[str, Array]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+        """The inverse of `to_arrays`. Raises ValueError if the arrays are not those of an error model."""
+        if missing := [field.name for field in fields(cls) if field.name not in arrays]:
+            raise ValueError(f"the error model lacks {', '.join(missing)}")
+        model = cls(*(np.asarray(arrays[field.name], np.float64) for field in fields(cls)))
+        classes, levels = model.support.size, model.confidence_edges.size + 1
+        shapes = [array.shape for array in model.to_arrays().values()]
+        if shapes != [(levels - 1,), (classes, classes * levels), (classes,), (classes,)]:
+            raise ValueError("the error model's arrays do not fit together")
+        positive = all(np.all((array > 0) & np.isfinite(array)) for array in model.to_arrays().values())
+        if not (positive and np.allclose(model.confusions.sum(axis=1), 1)):
+            raise ValueError("the error model holds impossible values")
+        return model
+
+
+def _expected_counts(probabilities: Array) -> Array:
+    """The table of true class against answer that calibrated probabilities predict. No cell is 0."""
+    classes, levels = probabilities.shape[1], len(_CONFIDENCE_EDGES) + 1
+    answers = answer_codes(probabilities, _CONFIDENCE_EDGES)
+    expected = np.array([np.bincount(answers, column, classes * levels) for column in probabilities.T])
+    # One more object per class, mostly recognised: the final model knows a class that no fold could learn.
+    recognised = np.repeat(np.eye(classes), levels, axis=1) / levels
+    return expected + 0.9 * recognised + 0.1 / (classes * levels)
+
+
+def _smoothing_prior(counts: Array, expected: Array) -> Array:
+    """Pseudo-counts between `expected` and answers that ignore the class, as the labels bear them out.
+
+    Without them, noise in a large table would pass for an ability to tell classes apart.
+    """
+    calibrated = expected / expected.sum(axis=1, keepdims=True)
+    blind = expected.sum(axis=0) / expected.sum()
+    priors = [
+        strength * (belief * calibrated + (1 - belief) * blind)
+        for belief in _BELIEFS
+        for strength in _STRENGTHS
+    ]
+    evidence = [
+        _log_rising(prior, counts) - _log_rising(prior.sum(axis=1), counts.sum(axis=1)) for prior in priors
+    ]
+    return priors[int(np.argmax(evidence))]
+
+
+def _variation(groups: Array, labels: Array, answers: Array, confusions: Array) -> Array:
+    """For each class, the posterior mean of how much its answers differ between samples.
+
+    A group is one class in one sample. Its objects' mean credit for their own class is compared with that in
+    all other samples, so a class from a single sample says nothing and takes after the other classes.
+    """
+    classes = len(confusions)
+    credit = confusions / confusions.sum(axis=0)
+    spread = (confusions * credit**2).sum(axis=1) - (confusions * credit).sum(axis=1) ** 2 + 1e-12
+    _, first, group, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
+    owner, earned = labels[first], credit[labels, answers]
+    here = np.bincount(group, earned)
+    elsewhere = np.bincount(labels, earned, classes)[owner] - here
+    others = np.bincount(labels, minlength=classes)[owner] - sizes
+
+    useful = (sizes > 1) & (others > 0)
+    owner, here, elsewhere, sizes, others = (
+        array[useful] for array in (owner, here, elsewhere, sizes, others)
+    )
+    surprise = (here / sizes - elsewhere / others) ** 2 / spread[owner]
+    log_likelihood = np.empty((classes, len(_VARIATIONS)))
+    for index, variation in enumerate(_VARIATIONS):
+        expected = variation + (1 - variation) / sizes + 1 / others
+        log_likelihood[:, index] = np.bincount(
+            owner, -0.5 * (np.log(expected) + surprise / expected), classes
+        )
+
+    def posterior_mean(evidence: Array, typical: float) -> float:
+        log_posterior = evidence - 0.5 * (np.log(_VARIATIONS / typical) / _VARIATION_SPREAD) ** 2
+        return float(np.average(_VARIATIONS, weights=np.exp(log_posterior - log_posterior.max())))
+
+    common = posterior_mean(log_likelihood.sum(axis=0), _TYPICAL_VARIATION)
+    return np.array([posterior_mean(evidence, common) for evidence in log_likelihood])
+
+
+def _log_rising(start: Array, steps: Array) -> float:
+    """The summed logarithms of rising factorials, of which a Dirichlet-multinomial likelihood is made."""
+    return float((gammaln(start + steps) - gammaln(start)).sum())
