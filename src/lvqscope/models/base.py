@@ -68,7 +68,7 @@ class PrototypeModel(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         check_scalar(self.prototypes_per_class, "prototypes_per_class", Integral, min_val=1)
         check_scalar(self.epochs, "epochs", Integral, min_val=0)
         if self.tol is not None:
-            check_scalar(self.tol, "tol", Real, min_val=0)
+            check_real(self.tol, "tol")
 
     @abstractmethod
     def _train(self, X: Array, codes: Array, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -137,6 +137,13 @@ def check_choice(value: object, name: str, choices: Any) -> None:
     """Refuse a parameter that is none of `choices`."""
     if value not in tuple(choices):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+
+
+def check_real(value: float, name: str, at_most: float | None = None) -> None:
+    """Refuse a parameter that is not a finite number from zero to `at_most`."""
+    check_scalar(value, name, Real, min_val=0, max_val=at_most)
+    if not np.isfinite(value):
+        raise ValueError(f"{name} must be finite, not {value}.")
 
 
 def _log_softmax(scores: Array) -> Array:

@@ -30,9 +30,9 @@ class Coordinates:
         """`X` in these coordinates, as float64."""
         return (X - self.centre) / self.unit
 
-    def working(self, X: Array) -> Array:
-        """`X` in these coordinates, as a new C-ordered float32 matrix."""
-        result = np.empty(X.shape, np.float32)
+    def working(self, X: Array, out: Array | None = None) -> Array:
+        """`X` in these coordinates, in `out` or else a new C-ordered float32 matrix."""
+        result = np.empty(X.shape, np.float32) if out is None else out
         block = max(1, (1 << 15) // X.shape[1])
         for start in range(0, len(X), block):
             result[start : start + block] = self.exact(X[start : start + block])

@@ -1,0 +1,113 @@
+"""Kohonen's LVQ1."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lvqscope.arrays import Array
+from lvqscope.jit import kernel
+from lvqscope.models.base import Seed
+from lvqscope.models.codebook import Codebook, aligned_zeros, codebook_of, measure, move, nearest, padded
+from lvqscope.models.schedules import pieces
+from lvqscope.models.winner_takes_all import Learner, StepSize, Task, WinnerTakesAll
+
+
+class LVQ1(WinnerTakesAll):
+    """Learning vector quantisation with the examples in random order.
+
+    A step moves the nearest prototype by ±η (x - w): towards the example if their classes agree.
+
+    Parameters
+    ----------
+    prototypes_per_class : each starts as the mean of a random tenth of its class.
+    epochs : one epoch has as many steps as there are examples.
+    tol : stop once the training error has not fallen by this much in five epochs. None runs every epoch.
+    learning_rate : η at the start, from 0 to 1.
+    step_size : "eta" moves by η, "eta/N" by η over the number of features.
+    decay, decay_after : b and λ₀ in η / (1 + b (λ - λ₀)), where λ counts epochs.
+    snapshot_every : fill `snapshots_`, at the start, at least this often (in steps) and after each epoch.
+    random_state : seed of the starting positions and of the order of the examples.
+
+    Attributes
+    ----------
+    prototypes_, prototype_labels_ : the prototypes, in the units of the data, and their classes.
+    n_steps_ : steps taken.
+    n_labels_read_ : distinct examples whose label was used, those for the starting positions included.
+    snapshots_ : a `Snapshot(steps, labels_read, prototypes)` for each pause.
+    """
+
+    def __init__(
+        self,
+        prototypes_per_class: int = 4,
+        *,
+        epochs: int = 30,
+        tol: float | None = None,
+        learning_rate: float = 0.01,
+        step_size: StepSize = "eta",
+        decay: float = 0.1,
+        decay_after: int = 0,
+        snapshot_every: int | None = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.prototypes_per_class = prototypes_per_class
+        self.epochs = epochs
+        self.tol = tol
+        self.learning_rate = learning_rate
+        self.step_size = step_size
+        self.decay = decay
+        self.decay_after = decay_after
+        self.snapshot_every = snapshot_every
+        self.random_state = random_state
+
+    def _learner(self, task: Task) -> Learner:
+        return _RandomOrder(task)
+
+
+class _RandomOrder:
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        count, self._width = task.X.shape
+        # Columns of zeros change no distance, and let each row fill whole vector registers.
+        self._data = aligned_zeros(count, padded(self._width))
+        task.coordinates.working(task.X, out=self._data[:, : self._width])
+        self._book = codebook_of(np.pad(task.start, [(0, 0), (0, padded(self._width) - self._width)]))
+        self._distances = aligned_zeros(1, padded(len(task.start)))[0]
+
+    @property
+    def prototypes(self) -> Array:
+        return self._book.rows[:, : self._width]
+
+    def epoch(self, rate: float, pause_every: int | None) -> Iterator[Array]:
+        task = self._task
+        for order in pieces(task.rng.permutation(len(task.X)), pause_every):
+            _learn(
+                self._book,
+                task.prototype_codes,
+                self._data,
+                task.codes,
+                order,
+                rate,
+                task.reach,
+                self._distances,
+            )
+            yield order
+
+
+@kernel
+def _learn(
+    book: Codebook,
+    prototype_codes: Array,
+    X: Array,
+    codes: Array,
+    order: Array,
+    rate: float,
+    reach: float,
+    distances: Array,
+) -> None:
+    first, width = np.int64(0), X.shape[1]  # a literal 0 would compile the callees a second time
+    for example in order:
+        x = X[example]
+        measure(book, x, first, width, distances)
+        winner = nearest(distances, first, len(prototype_codes))
+        push = -rate if distances[winner] <= reach else 0.0
+        move(book, winner, x, first, width, rate if prototype_codes[winner] == codes[example] else push)
