@@ -27,6 +27,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, so that they vectorise; infinities and NaN keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
+_OPTIONS = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy", "no_cfunc_wrapper": True}
 _CONSTANT_TYPES = (int, float, str, tuple, np.generic, np.ndarray)
 
 # Read on import, since a file may be edited while a job runs.
@@ -36,9 +37,19 @@ _sources: dict[Any, bytes] = {}
 
 def kernel(function: Function) -> Function:
     """Compile `function` with Numba on its first call, and keep the machine code on disk if possible."""
-    compiled = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy", no_cfunc_wrapper=True)(
-        function
-    )
+    return _compiled(function)
+
+
+def tight_kernel(function: Function) -> Function:
+    """A `kernel` that creates no arrays (views are fine), and is inlined into the kernels that call it.
+
+    It counts no references to its arguments, which otherwise can take half the time of a short step.
+    """
+    return _compiled(function, _nrt=False, forceinline=True)
+
+
+def _compiled(function: Function, **options: bool) -> Function:
+    compiled = numba.njit(**_OPTIONS, **options)(function)
     # With nowhere to write, Numba raises RuntimeError, and each process compiles for itself.
     with contextlib.suppress(RuntimeError, OSError):
         _sources[function] = hashlib.sha256(Path(inspect.getfile(function)).read_bytes()).digest()

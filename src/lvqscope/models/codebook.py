@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lvqscope.arrays import Array
-from lvqscope.jit import kernel
+from lvqscope.jit import tight_kernel
 
 _LANES = 16  # float32 values in the widest vector register
 
@@ -38,7 +38,7 @@ def padded(count: int) -> int:
 
 
 def aligned_zeros(rows: int, columns: int) -> Array:
-    """A float32 matrix that starts on a cache line: a vector that straddles two takes twice as long to load."""
+    """A float32 matrix that starts on a cache line: a vector that straddles two loads at half speed."""
     spare = np.zeros(rows * columns + _LANES, np.float32)
     first = -spare.ctypes.data % (4 * _LANES) // 4
     return spare[first : first + rows * columns].reshape(rows, columns)
@@ -47,7 +47,7 @@ def aligned_zeros(rows: int, columns: int) -> Array:
 # Positions are cast to unsigned below: Numba then drops its test for negative indices, and loops vectorise.
 
 
-@kernel
+@tight_kernel
 def measure(book: Codebook, x: Array, start: int, stop: int, out: Array) -> None:
     """Squared Euclidean distances from `x` to each prototype over features start:stop. `out` is padded."""
     if book.columns.size:
@@ -56,7 +56,7 @@ def measure(book: Codebook, x: Array, start: int, stop: int, out: Array) -> None
         _measure_rows(book.rows, x, start, stop, out)
 
 
-@kernel
+@tight_kernel
 def _measure_rows(rows: Array, x: Array, start: int, stop: int, out: Array) -> None:
     last = len(rows) - 1
     for a in range(0, len(rows), 4):  # four prototypes share each load of x
@@ -70,7 +70,7 @@ def _measure_rows(rows: Array, x: Array, start: int, stop: int, out: Array) -> N
         out[a], out[b], out[c], out[d] = sum_a, sum_b, sum_c, sum_d
 
 
-@kernel
+@tight_kernel
 def _measure_columns(columns: Array, x: Array, start: int, stop: int, out: Array) -> None:
     for q in range(columns.shape[1]):
         out[q] = 0
@@ -90,7 +90,7 @@ def _measure_columns(columns: Array, x: Array, start: int, stop: int, out: Array
             )
 
 
-@kernel
+@tight_kernel
 def nearest(distances: Array, start: int, stop: int) -> int:
     """Where the first smallest of distances[start:stop] is. They are float32 and not negative."""
     # Such floats sort like their bits, and a minimum of integers needs no branches.
@@ -100,7 +100,7 @@ def nearest(distances: Array, start: int, stop: int) -> int:
     return best & 0xFFFFFFFF  # type: ignore[return-value]
 
 
-@kernel
+@tight_kernel
 def move(book: Codebook, q: int, x: Array, start: int, stop: int, share: float) -> None:
     """Move features start:stop of prototype `q` by `share` of the way to `x`; away from it if negative."""
     rows, step = book.rows, np.float32(share)
@@ -109,7 +109,7 @@ def move(book: Codebook, q: int, x: Array, start: int, stop: int, share: float) 
     mirror(book, q, start, stop)
 
 
-@kernel
+@tight_kernel
 def mirror(book: Codebook, q: int, start: int, stop: int) -> None:
     """Bring the columns up to date after a change to a row."""
     if book.columns.size:

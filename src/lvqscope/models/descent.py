@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lvqscope.arrays import Array
-from lvqscope.jit import kernel
+from lvqscope.jit import tight_kernel
 from lvqscope.models.codebook import Codebook, measure, mirror, move, nearest
 from lvqscope.models.distances import LEAST_COSINE
 
@@ -46,7 +46,7 @@ class Workspace(NamedTuple):
     """(components, 3): the cost's derivatives by those two, and by αⱼ."""
 
 
-@kernel
+@tight_kernel
 def descend(
     book: Codebook,
     class_starts: Array,
@@ -79,7 +79,7 @@ def descend(
     return summed
 
 
-@kernel
+@tight_kernel
 def total_cost(pairs: Array, weights: Array, steepness: float, slopes: Array) -> float:
     """The sigmoid of μ on the total distance. Its derivatives go into `slopes`."""
     own = rival = _TINY
@@ -96,7 +96,7 @@ def total_cost(pairs: Array, weights: Array, steepness: float, slopes: Array) ->
     return 2 * squashed / steepness if steepness else mu
 
 
-@kernel
+@tight_kernel
 def paper_cost(pairs: Array, weights: Array, slopes: Array) -> float:
     """The weighted sum of each component's own μ. Its derivatives go into `slopes`."""
     cost = 0.0
@@ -110,7 +110,7 @@ def paper_cost(pairs: Array, weights: Array, slopes: Array) -> float:
     return cost
 
 
-@kernel
+@tight_kernel
 def _winners(
     book: Codebook, first: int, stop: int, metric: Metric, x: Array, work: Workspace
 ) -> tuple[int, int]:
@@ -133,7 +133,7 @@ def _winners(
     return own, nearest(totals, np.int64(0), len(book.rows))  # type: ignore[arg-type]
 
 
-@kernel
+@tight_kernel
 def divergence(squared: np.float32) -> np.float32:
     """Cauchy-Schwarz divergence -log(cos) of two unit vectors that are √squared apart, to six digits.
 
@@ -154,12 +154,12 @@ def divergence(squared: np.float32) -> np.float32:
     return np.float32(32) * z * series
 
 
-@kernel
+@tight_kernel
 def _scaled_distance(metric: Metric, j: int, squared: np.float32) -> float:
     return (divergence(squared) if metric.cauchy_schwarz[j] else squared) / metric.mean_distances[j]
 
 
-@kernel
+@tight_kernel
 def _step(book: Codebook, q: int, x: Array, metric: Metric, j: int, squared: float, size: float) -> None:
     """Subtract `size` times the gradient of dⱼ from component j of prototype `q`."""
     start, stop = metric.bounds[j], metric.bounds[j + 1]
@@ -179,12 +179,12 @@ def _step(book: Codebook, q: int, x: Array, metric: Metric, j: int, squared: flo
     mirror(book, q, start, stop)
 
 
-@kernel
+@tight_kernel
 def _limited(share: float) -> float:
     return max(-_LONGEST_SHARE, min(share, _LONGEST_SHARE))
 
 
-@kernel
+@tight_kernel
 def _step_weights(weights: Array, slopes: Array, rate: float) -> None:
     """Step down the gradient, cut at zero and rescale to a sum of one."""
     total = 0.0

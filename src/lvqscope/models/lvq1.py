@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lvqscope.arrays import Array
-from lvqscope.jit import kernel
+from lvqscope.jit import tight_kernel
 from lvqscope.models.base import Seed
 from lvqscope.models.codebook import Codebook, aligned_zeros, codebook_of, measure, move, nearest, padded
 from lvqscope.models.schedules import pieces
@@ -93,7 +93,7 @@ class _RandomOrder:
             yield order
 
 
-@kernel
+@tight_kernel
 def _learn(
     book: Codebook,
     prototype_codes: Array,

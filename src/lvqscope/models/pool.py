@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lvqscope.arrays import Array
-from lvqscope.jit import kernel
+from lvqscope.jit import tight_kernel
 from lvqscope.models.distances import squared_euclidean
 
 MARGIN, ONCE, THRESHOLD = range(3)
@@ -67,7 +67,7 @@ def lift_bars(pool: Pool) -> None:
     _update_margins(pool)
 
 
-@kernel
+@tight_kernel
 def learn(
     pool: Pool,
     codes: Array,
@@ -113,7 +113,7 @@ def learn(
     return position
 
 
-@kernel
+@tight_kernel
 def _smallest(margins: Array) -> int:
     # Floats that are not negative sort like their bits. With the index in the last bits, one branch-free
     # minimum finds the place too; margins that agree to eleven digits count as equal.
@@ -123,7 +123,7 @@ def _smallest(margins: Array) -> int:
     return best & _INDEX_BITS  # type: ignore[return-value]
 
 
-@kernel
+@tight_kernel
 def _move(pool: Pool, prototypes: Array, winner: int, example: int, share: float) -> None:
     w, v, to_winner, to_example = (
         prototypes[winner],
@@ -149,7 +149,7 @@ def _move(pool: Pool, prototypes: Array, winner: int, example: int, share: float
         to_winner[i] = (1 - share) * to_winner[i] + share * to_example[i] - share * (1 - share) * gap
 
 
-@kernel
+@tight_kernel
 def _measure(X: Array, point: Array, out: Array) -> None:
     for i in range(len(X)):
         total = 0.0
@@ -158,7 +158,7 @@ def _measure(X: Array, point: Array, out: Array) -> None:
         out[i] = total
 
 
-@kernel
+@tight_kernel
 def _update_class(pool: Pool, code: int, per_class: int) -> None:
     least, last = pool.class_distances[code], (code + 1) * per_class - 1
     least_so_far = pool.distances[last]
@@ -169,7 +169,7 @@ def _update_class(pool: Pool, code: int, per_class: int) -> None:
         least_so_far = least
 
 
-@kernel
+@tight_kernel
 def _update_margins(pool: Pool) -> None:
     """An example's margin: how much nearer its nearest prototype is than the nearest of another class."""
     by_class, first, margins, barred = pool.class_distances, pool.nearest_distances, pool.margins, pool.barred
