@@ -10,6 +10,7 @@ from scipy.special import gammaln
 from lvqscope.arrays import Array
 
 _CONFIDENCE_EDGES = np.array([0.7, 0.95])
+_NEGLIGIBLE = 0.002  # differences between smaller probabilities cannot have been calibrated
 
 # Candidates for the two settings that smooth the confusions: how far the probabilities are believed, and how
 # many labels per class that belief is worth.
@@ -25,11 +26,6 @@ _VARIATIONS = np.geomspace(0.0005, 0.5, 19)
 _TYPICAL_VARIATION, _VARIATION_SPREAD = 0.007, 1.0
 
 
-def answer_codes(probabilities: Array, edges: Array) -> Array:
-    """Each object's answer: its predicted class times the number of confidence levels, plus its level."""
-    return probabilities.argmax(axis=1) * (len(edges) + 1) + np.searchsorted(edges, probabilities.max(axis=1))
-
-
 @dataclass(frozen=True)
 class ErrorModel:
     """The fields are stored in model files, as float64 arrays under these names."""
@@ -38,6 +34,8 @@ class ErrorModel:
     """(levels - 1,): the top probabilities at which one level of confidence ends and the next begins."""
     confusions: Array
     """(classes, classes * levels): the chance of each answer, given the true class. Rows sum to 1."""
+    mean_probabilities: Array
+    """Like `confusions`: the mean probability that the classifier gave the class when it gave the answer."""
     support: Array
     """(classes,): how many independent labels each row of `confusions` is worth."""
     variation: Array
@@ -58,13 +56,13 @@ class ErrorModel:
         are others, `pool_probabilities`, of a random draw of all objects, say what errors to expect.
         """
         classes = held_out_probabilities.shape[1]
-        answers = answer_codes(held_out_probabilities[unbiased], _CONFIDENCE_EDGES)
+        answers = _answers(held_out_probabilities[unbiased], _CONFIDENCE_EDGES)
         labels = label_codes[unbiased]
         counts = np.zeros((classes, classes * (len(_CONFIDENCE_EDGES) + 1)))
         np.add.at(counts, (labels, answers), 1)
 
-        typical = held_out_probabilities if unbiased.all() else pool_probabilities
-        prior = _smoothing_prior(counts, _expected_counts(typical))
+        expected = _expected_counts(held_out_probabilities if unbiased.all() else pool_probabilities)
+        prior = _smoothing_prior(counts, expected)
         confusions = (counts + prior) / (counts + prior).sum(axis=1, keepdims=True)
 
         groups = np.unique(samples[unbiased], return_inverse=True)[1] * classes + labels
@@ -74,7 +72,20 @@ class ErrorModel:
         group_mates = np.bincount(labels, np.bincount(groups)[groups] - 1, classes) / np.maximum(labelled, 1)
         picked = np.bincount(label_codes[~unbiased], minlength=classes)
         support = labelled / (1 + variation * group_mates) + _WORTH_OF_A_PICKED_LABEL * picked + _FREE_LABELS
-        return cls(_CONFIDENCE_EDGES, confusions, support, variation)
+        return cls(_CONFIDENCE_EDGES, confusions, expected / expected.sum(axis=0), support, variation)
+
+    def answers(self, probabilities: Array) -> Array:
+        """Each object's column in `confusions`."""
+        return _answers(probabilities, self.confidence_edges)
+
+    def likelihoods(self, probabilities: Array) -> Array:
+        """(objects, classes): how likely each object is under each class, up to a factor for each object.
+
+        The table judges the answer, whatever the calibration. The probabilities only say how this object
+        differs from others with the same answer, such as in which class came second.
+        """
+        per_probability = self.confusions / (self.mean_probabilities + _NEGLIGIBLE)
+        return per_probability.T[self.answers(probabilities)] * (probabilities + _NEGLIGIBLE)
 
     def to_arrays(self) -> dict[str, Array]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -87,7 +98,8 @@ class ErrorModel:
         model = cls(*(np.asarray(arrays[field.name], np.float64) for field in fields(cls)))
         classes, levels = model.support.size, model.confidence_edges.size + 1
         shapes = [array.shape for array in model.to_arrays().values()]
-        if shapes != [(levels - 1,), (classes, classes * levels), (classes,), (classes,)]:
+        table = (classes, classes * levels)
+        if shapes != [(levels - 1,), table, table, (classes,), (classes,)]:
             raise ValueError("the error model's arrays do not fit together")
         positive = all(np.all((array > 0) & np.isfinite(array)) for array in model.to_arrays().values())
         if not (positive and np.allclose(model.confusions.sum(axis=1), 1)):
@@ -95,10 +107,15 @@ class ErrorModel:
         return model
 
 
+def _answers(probabilities: Array, edges: Array) -> Array:
+    """The predicted class times the number of confidence levels, plus the level."""
+    return probabilities.argmax(axis=1) * (len(edges) + 1) + np.searchsorted(edges, probabilities.max(axis=1))
+
+
 def _expected_counts(probabilities: Array) -> Array:
     """The table of true class against answer that calibrated probabilities predict. No cell is 0."""
     classes, levels = probabilities.shape[1], len(_CONFIDENCE_EDGES) + 1
-    answers = answer_codes(probabilities, _CONFIDENCE_EDGES)
+    answers = _answers(probabilities, _CONFIDENCE_EDGES)
     expected = np.array([np.bincount(answers, column, classes * levels) for column in probabilities.T])
     # One more object per class, mostly recognised: the final model knows a class that no fold could learn.
     recognised = np.repeat(np.eye(classes), levels, axis=1) / levels

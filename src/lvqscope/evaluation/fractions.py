@@ -3,20 +3,21 @@
 Arrays are indexed by sample (s), set of classes (g), class (c) and answer (a).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from lvqscope.arrays import Array
-from lvqscope.evaluation.error_model import ErrorModel, answer_codes
+from lvqscope.evaluation.error_model import ErrorModel
 
 _Z = 1.96
 _EM_STEPS = 200
+_REFINING_STEPS = 4
 _BISECTIONS = 24
-_BLOCK_VALUES = 1_000_000  # in the largest array of one block of samples
-_PRIOR_OBJECTS = 1.0  # spread over the classes; keeps a weak classifier's estimate off the extremes
-_SURPRISE = 0.1  # share of a sample that may belong to classes that the estimate does not suggest
-_SLACK = 0.5
+_BLOCK_VALUES = 250_000  # in the largest array of one block
+_PRIOR_OBJECTS = 0.5  # spread over the classes; keeps a weak classifier's estimate off the extremes
+_SURPRISE = 0.2  # share of a sample that may belong to classes that the estimate does not suggest
+_SLACK = 0.25  # objects; a continuity correction, for classes with one or two members
 
 
 def estimate_fractions(
@@ -29,19 +30,24 @@ def estimate_fractions(
     """
     classes, answers = errors.confusions.shape
     tallies = np.zeros((samples.max(initial=-1) + 1, answers))
-    np.add.at(tallies, (samples, answer_codes(probabilities, errors.confidence_edges)), 1)
+    np.add.at(tallies, (samples, errors.answers(probabilities)), 1)
+    counts = _refined_counts(_class_counts(tallies, errors), probabilities, samples, errors)
 
     results = np.zeros((3, len(tallies), classes))
-    block = max(_BLOCK_VALUES // answers**2, 1)
-    for start in range(0, len(tallies), block):
-        rows = slice(start, start + block)
-        results[:, rows, counted] = _fractions(tallies[rows], errors, counted)
+    for rows in _blocks(len(tallies), answers**2):
+        results[:, rows, counted] = _fractions(tallies[rows], counts[rows], errors, counted)
     fraction, low, high = results
     return fraction, low, high
 
 
-def _fractions(tallies: Array, errors: ErrorModel, counted: Array) -> tuple[Array, Array, Array]:
-    counts = _class_counts(tallies, errors)
+def _blocks(rows: int, values_per_row: int) -> Iterator[slice]:
+    step = max(_BLOCK_VALUES // values_per_row, 1)
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def _fractions(
+    tallies: Array, counts: Array, errors: ErrorModel, counted: Array
+) -> tuple[Array, Array, Array]:
     fraction = _shares(counts[:, counted])
     # The number of counted objects is uncertain too, so bound each class and its rivals separately.
     own = np.eye(len(counted))[counted]
@@ -68,6 +74,19 @@ def _class_counts(tallies: Array, errors: ErrorModel) -> Array:
     for _ in range(_EM_STEPS):
         mix = counts + prior
         counts = mix * ((tallies / (mix @ errors.confusions)) @ errors.confusions.T)
+    return counts
+
+
+def _refined_counts(counts: Array, probabilities: Array, samples: Array, errors: ErrorModel) -> Array:
+    """A few more steps of EM, on each object's own probabilities instead of the tallies of answers."""
+    classes = counts.shape[1]
+    for _ in range(_REFINING_STEPS):
+        mix, counts = counts + _PRIOR_OBJECTS / classes, np.zeros_like(counts)
+        for rows in _blocks(len(samples), classes):
+            posterior = errors.likelihoods(probabilities[rows]) * mix[samples[rows]]
+            posterior /= posterior.sum(axis=1, keepdims=True)
+            cells = samples[rows, None].astype(np.intp) * classes + np.arange(classes)
+            np.add.at(counts.reshape(-1), cells.ravel(), posterior.ravel())
     return counts
 
 
