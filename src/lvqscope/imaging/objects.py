@@ -15,6 +15,8 @@ class Calibration:
     preset: Preset
     object_length: float
     polarity: Polarity
+    contrast: float = 0.0
+    """How far a typical object stands out, as a share of the frame's brightness; 0 if unknown."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,16 @@
+"""Why an object can be rejected, and what a user can do about it."""
+
+from collections.abc import Mapping
+
+AT_BORDER = "cut by the border"
+TOO_SMALL = "too small"
+TOO_LARGE = "too large"
+TOO_FAINT = "too faint"
+
+ADVICE: Mapping[str, str] = {
+    AT_BORDER: "Part of the object lies outside the picture. A few in each frame are normal.",
+    TOO_SMALL: "Usually debris. If these are your objects, lower `object_length`.",
+    TOO_LARGE: "Usually clumps or other cells. If these are your objects, raise `object_length`.",
+    TOO_FAINT: "Usually debris or cells out of focus. If these are your objects, check the focus and "
+    "`polarity`, or give `masks` made with another tool.",
+}
