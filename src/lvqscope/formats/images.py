@@ -45,3 +45,9 @@ def _to_image(pixels: Array) -> Image:
             pixels = pixels[..., 0]
     scale = np.iinfo(pixels.dtype).max if pixels.dtype.kind in "ui" else 1
     return np.divide(pixels, scale, dtype=np.float32)
+
+
+def image_size(path: Path) -> tuple[int, int]:
+    """Width and height."""
+    with PIL.Image.open(path) as file:
+        return file.size

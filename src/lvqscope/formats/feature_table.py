@@ -1,0 +1,162 @@
+"""A user's own measurements: one row per object, with a label, a sample and numeric features."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from lvqscope.arrays import Array
+from lvqscope.errors import InputError
+from lvqscope.formats.csv_out import map_text
+from lvqscope.formats.spelling import folded, respellings, tidy
+from lvqscope.formats.tables import Table, listed, read_table
+
+_IDENTIFIER = re.compile(
+    r"id|(.* )id|id .*|unnamed: \d+"
+    r"|((object|image|row|item|sample|particle|cell|roi|frame|slice) ?)?(id|no|nr|number|index|idx)"
+    r"|row|item|roi|frame|slice|fold|label|sample|class"
+)
+_POSITION = re.compile(r"[xy]m?|b[xy]|[xy]start|feret[xy]|.*(center|centre|centroid|location).* [xy]")
+_ROWS_TO_JUDGE = 20  # in fewer, a measurement can look like a counter by chance
+
+
+@dataclass(frozen=True)
+class FeatureTable:
+    values: Array
+    """float32 (objects, columns); NaN where a value is missing or infinite."""
+    columns: list[str]
+    labels: Array
+    """Strings; empty for an unlabelled object."""
+    samples: Array
+    """Strings; all empty if the table has no sample column."""
+    lines: Array
+    """Each object's line in the file."""
+    notes: list[str]
+    """Sentences for the report on all that was left out, merged or missing."""
+
+
+def read_feature_table(
+    path: Path,
+    label: str | None = None,
+    sample: str | None = None,
+    ignore: Sequence[str] = (),
+    columns: Sequence[str] | None = None,
+) -> FeatureTable:
+    """Read features from a text table or a workbook.
+
+    `label` and `sample` name those columns; by default they are the ones so called, if there are any.
+    The features are exactly `columns` if given, and otherwise all measurements that are not in `ignore`.
+    """
+    table = read_table(path, [label or "label", sample or "sample"], [*ignore, *(columns or ())])
+    if not len(table.lines):
+        raise InputError(f"{path}: there are no rows below the header.")
+    notes = list(table.notes)
+    sample_column = table.require(sample) if sample else _default_column(table, "sample", [label, *ignore])
+    label_column = table.require(label) if label else _default_column(table, "label", [sample, *ignore])
+    if not label and _names_each_row(table, label_column):
+        notes.append(
+            'The column "Label" names single objects, as in ImageJ, so it was not taken for their classes. '
+            "Set `label` to the column that holds those."
+        )
+        ignore, label_column = [*ignore, "label"], None
+    if columns is None:
+        taken = {label_column, sample_column, *map(table.require, ignore)}
+        features = _measurements(table, [c for c in range(len(table.names)) if c not in taken], notes)
+    else:
+        features = [table.require(name) for name in columns]
+    return FeatureTable(
+        values=_values(table, features, notes),
+        columns=[table.names[column] for column in features] if columns is None else list(columns),
+        labels=_labels(table, label_column, notes),
+        samples=_samples(table, sample_column),
+        lines=table.lines,
+        notes=notes,
+    )
+
+
+def _default_column(table: Table, name: str, claimed: Sequence[str | None]) -> int | None:
+    column = table.find(name)
+    return None if column in {table.find(other) for other in claimed if other} else column
+
+
+def _names_each_row(table: Table, column: int | None) -> bool:
+    names = table.text(column)
+    names = names[names != ""]
+    return len(names) >= _ROWS_TO_JUDGE and names.nunique() > 0.9 * len(names)
+
+
+def _measurements(table: Table, candidates: list[int], notes: list[str]) -> list[int]:
+    """Those of `candidates` that measure the objects, with a note on the rest."""
+    kept, left_out = [], defaultdict(list)
+    for column in candidates:
+        if not table.names[column]:
+            if table.cells[column].notna().any():
+                left_out["they have no name"].append(f"column {column + 1}")
+        elif reason := _reason_to_leave_out(table, column):
+            left_out[reason].append(table.names[column])
+        else:
+            kept.append(table.require(table.names[column]))  # a model finds its columns by name
+    notes += [
+        f"Columns left out because {reason}: {listed(names, 40)}." for reason, names in left_out.items()
+    ]
+    if not kept:
+        raise InputError(" ".join([f"{table.path}: no column holds measurements.", *notes]))
+    if positions := [table.names[c] for c in kept if _POSITION.fullmatch(folded(table.names[c]))]:
+        notes.append(
+            f"Columns used as features although they look like positions in the image: {listed(positions)}. "
+            "List them under `ignore` if they are."
+        )
+    return kept
+
+
+def _reason_to_leave_out(table: Table, column: int) -> str:
+    if table.holds_text(column):
+        return "they hold text"
+    if _IDENTIFIER.fullmatch(folded(table.names[column]).strip("!#. ")):
+        return "they are named like identifiers (rename one to use it)"
+    values = table.numbers(column)
+    values = values[np.isfinite(values)]
+    if not len(values):
+        return "they hold no values"
+    if len(values) > 1 and values.min() == values.max():
+        return "they never vary"
+    if len(values) >= _ROWS_TO_JUDGE and np.mean(np.diff(values) == 1) > 0.8:
+        return "they count the rows"
+    return ""
+
+
+def _values(table: Table, features: list[int], notes: list[str]) -> Array:
+    values = np.empty((len(table.lines), len(features)), np.float32)
+    with np.errstate(over="ignore"):  # too large for float32 counts as infinite
+        for position, column in enumerate(features):
+            values[:, position] = table.numbers(column)
+    missing = ~np.isfinite(values)
+    if missing.any():
+        values[missing] = np.nan
+        names = [table.names[column] for column in np.compress(missing.any(axis=0), features)]
+        notes.append(
+            f"Missing or infinite values: {missing.sum():,}, in {listed(names)}, first on line "
+            f"{table.lines[missing.any(axis=1).argmax()]}. Each counts as its column's median in the training data."
+        )
+    return values
+
+
+def _labels(table: Table, column: int | None, notes: list[str]) -> Array:
+    labels = map_text(table.text(column), tidy)
+    changes = respellings(labels)
+    notes += [f'The label "{written}" was read as "{usual}".' for written, usual in changes.items()]
+    return map_text(labels, lambda label: changes.get(label, label)).to_numpy(object)
+
+
+def _samples(table: Table, column: int | None) -> Array:
+    samples = map_text(table.text(column), tidy).to_numpy(object)
+    unnamed = samples == ""
+    if column is not None and unnamed.any() and not unnamed.all():
+        raise InputError(
+            f'{table.path}, line {table.lines[unnamed.argmax()]}: the column "{table.names[column]}" is empty. '
+            "Give every row its sample."
+        )
+    return samples
