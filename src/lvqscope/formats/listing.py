@@ -6,8 +6,19 @@ from pathlib import Path
 
 from lvqscope.errors import InputError
 
-IMAGE_SUFFIXES = frozenset(
-    ".png .jpg .jpeg .jpe .jfif .bmp .tif .tiff .btf .tf8 .gif .webp .pgm .ppm".split()
+IMAGE_SUFFIXES = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".jfif",
+    ".bmp",
+    ".tif",
+    ".tiff",
+    ".btf",
+    ".gif",
+    ".webp",
+    ".pgm",
+    ".ppm",
 )
 
 _EXPORT_ADVICE = {
@@ -41,14 +52,13 @@ def list_images(folder: Path) -> list[str]:
             images.append(name)
         elif suffix in _EXPORT_ADVICE:
             unreadable.append(name)
-    if unreadable:
-        exported = {name.removesuffix(_suffix(name)) for name in images}
-        for name in unreadable:
-            if name[: -len(_suffix(name))] not in exported:
-                raise InputError(
-                    f"{folder / name}: cannot read {_suffix(name)} files. Please {_EXPORT_ADVICE[_suffix(name)]}, "
-                    f"and move the original out of {folder}."
-                )
+    exported = {_stem(name) for name in images} if unreadable else set()
+    for name in unreadable:
+        if exported.isdisjoint((name, _stem(name))):
+            raise InputError(
+                f"{folder / name}: cannot read {_suffix(name)} files. "
+                f"Please {_EXPORT_ADVICE[_suffix(name)]}, and move the original out of {folder}."
+            )
     return images
 
 
@@ -76,3 +86,7 @@ def _walk(folder: str, prefix: str, ancestors: frozenset[tuple[int, int]]) -> It
 
 def _suffix(name: str) -> str:
     return name[name.rfind(".") :].lower()
+
+
+def _stem(name: str) -> str:
+    return name.rpartition(".")[0]
