@@ -1,8 +1,9 @@
-"""Names for the array types that pass between packages."""
+"""The array types that pass between packages, and small steps on them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -12,3 +13,19 @@ Image: TypeAlias = NDArray[Any]
 
 Features: TypeAlias = Mapping[str, Array]
 """A float32 (objects, columns) matrix for each component. NaN marks a value missing from a user's table."""
+
+
+def subset(features: Features, chosen: Array) -> Features:
+    """The objects where `chosen` is true; not a copy if that is all of them."""
+    return features if chosen.all() else {name: matrix[chosen] for name, matrix in features.items()}
+
+
+def places_in(classes: Iterable[str], names: Iterable[str]) -> Array:
+    """Where each of `names` stands among `classes`, or −1."""
+    places = {name: place for place, name in enumerate(classes)}
+    return np.array([places.get(name, -1) for name in names], dtype=np.intp)
+
+
+def dense(codes: Array) -> Array:
+    """The same groups, numbered from 0 without gaps."""
+    return np.unique(codes, return_inverse=True)[1]

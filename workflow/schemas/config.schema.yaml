@@ -55,6 +55,5 @@ $defs:
         default: {}
         properties:
           prototypes_per_class: { type: integer, minimum: 1, maximum: 100 }
-          epochs: { type: integer, minimum: 1, maximum: 10000 }
           context: { enum: [auto, never] }
           class_weight: { enum: [auto, balanced, none] }

@@ -19,7 +19,9 @@ MOST_PEER_OBJECTS = 5_000
 _PROTOTYPE_METHODS = {"lvq1": LVQ1, "active_lvq": ActiveLVQ, "glvq": GLVQ, "gmlvq": GMLVQ}
 
 
-def prototype_methods(train: Array, codes: Array, test: Array, seed: int, **settings: Any) -> dict[str, Array]:
+def prototype_methods(
+    train: Array, codes: Array, test: Array, seed: int, **settings: Any
+) -> dict[str, Array]:
     return {
         name: estimator(random_state=seed, **settings).fit(train, codes).predict(test)
         for name, estimator in _PROTOTYPE_METHODS.items()

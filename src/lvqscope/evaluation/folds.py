@@ -6,18 +6,20 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from lvqscope.arrays import Array
+from lvqscope.arrays import Array, dense
 from lvqscope.errors import InputError
 
 # Two to train on, so that the training folds can hold out one of their own, and one to test.
 FEWEST_UNITS = 3
 
 
-def make_folds(codes: Array, units: Mapping[str, tuple[Array, Array]], count: int, seed: int) -> tuple[str, Array, Array]:
+def make_folds(
+    codes: Array, units: Mapping[str, tuple[Array, Array]], count: int, seed: int
+) -> tuple[str, Array, Array]:
     """The unit held out, and each labelled object's group and fold.
 
-    `units` maps a name, largest unit first, to two codes for each object: its unit, and its content. Units that
-    share some content hold identical images, and become one group.
+    `units` maps a name, largest unit first, to two codes for each object: its unit, and its content.
+    Units that share some content hold identical images, and become one group.
     """
     for name, (unit, content) in units.items():
         groups = joined(unit, content)
@@ -25,20 +27,22 @@ def make_folds(codes: Array, units: Mapping[str, tuple[Array, Array]], count: in
             folds = deal_groups(codes, groups, count, seed)
             if all(len(np.unique(codes[folds != fold])) > 1 for fold in np.unique(folds)):
                 return name, groups, folds
-    raise InputError("there are too few labels to test a model. Label at least two distinct objects of two classes.")
+    raise InputError(
+        "there are too few labels to test a model. Label at least two distinct objects of two classes."
+    )
 
 
 def joined(first: Array, second: Array) -> Array:
     """The finest groups that cut neither the first codes nor the second, numbered from 0."""
-    first, second = (np.unique(codes, return_inverse=True)[1] for codes in (first, second))
+    first, second = (dense(codes) for codes in (first, second))
     second = second + first.max() + 1
     links = coo_array((np.ones(len(first), bool), (first, second)), shape=(second.max() + 1,) * 2)
-    return np.unique(connected_components(links, directed=False)[1][first], return_inverse=True)[1]
+    return dense(connected_components(links, directed=False)[1][first])
 
 
 def deal_groups(codes: Array, groups: Array, count: int, seed: int) -> Array:
     """A fold for each object, with whole groups together and each class spread as evenly as they allow."""
-    groups = np.unique(groups, return_inverse=True)[1]
+    groups = dense(groups)
     group_count = groups.max() + 1
     if group_count <= count:
         return groups

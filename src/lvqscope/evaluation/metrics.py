@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.arrays import Array, dense
 
 _RESAMPLES = 1_000
 _CALIBRATION_BINS = 10
@@ -10,7 +10,9 @@ _CALIBRATION_BINS = 10
 
 def confusion(codes: Array, answers: Array, class_count: int) -> Array:
     """Counts with a row for each true class and a column for each answer."""
-    return np.bincount(codes * class_count + answers, minlength=class_count**2).reshape(class_count, class_count)
+    return np.bincount(codes * class_count + answers, minlength=class_count**2).reshape(
+        class_count, class_count
+    )
 
 
 def balanced_accuracy(codes: Array, answers: Array) -> float:
@@ -21,7 +23,7 @@ def balanced_accuracy(codes: Array, answers: Array) -> float:
 
 def mean_interval(values: Array, groups: Array, seed: int = 0) -> tuple[float, float, float]:
     """The mean and its 95% interval, resampling whole groups, because objects of one sample err together."""
-    groups = np.unique(groups, return_inverse=True)[1]
+    groups = dense(groups)
     sums, sizes = np.bincount(groups, values), np.bincount(groups)
     rng = np.random.default_rng(seed)
     draws = (rng.integers(len(sums), size=len(sums)) for _ in range(_RESAMPLES))

@@ -13,7 +13,7 @@ from lvqscope.formats.archive import Archive, prefixed, write_archive
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """Labelled objects, and unlabelled ones from the same samples or the whole pool. Arrays have a row for each."""
+    """Labelled objects, and unlabelled ones from their samples or the pool. Arrays have a row for each."""
 
     features: Features
     classes: list[str]
@@ -73,4 +73,6 @@ def write_training_set(path: Path, data: TrainingSet) -> None:
 def read_training_set(path: Path) -> TrainingSet:
     with Archive(path) as archive:
         arrays = {field.name: archive[field.name] for field in fields(TrainingSet) if field.type is Array}
-        return TrainingSet(archive.below("features"), archive.value("classes"), archive.value("unit"), **arrays)
+        return TrainingSet(
+            archive.below("features"), archive.value("classes"), archive.value("unit"), **arrays
+        )

@@ -1,4 +1,4 @@
-"""work/answers/*.npz: class codes that methods gave to the training set's objects, −1 where they gave none."""
+"""work/answers/*.npz: each method's class codes for the training set, −1 where it gave none."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path

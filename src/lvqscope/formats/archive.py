@@ -60,7 +60,9 @@ class Archive:
         for column in self.value(name):
             values = self[f"{name}/{column}"]
             if f"{name}/{column}/words" in self._arrays:
-                values = pd.Series(np.array(self.value(f"{name}/{column}/words"), dtype=object)[values], dtype=object)
+                values = pd.Series(
+                    np.array(self.value(f"{name}/{column}/words"), dtype=object)[values], dtype=object
+                )
             columns[column] = values
         return pd.DataFrame(columns)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from lvqscope.arrays import Array
 from lvqscope.classifier.model import PrototypeClassifier
 from lvqscope.errors import InputError
-from lvqscope.evaluation.fractions import ErrorModel
+from lvqscope.evaluation.error_model import ErrorModel
 from lvqscope.formats.archive import Archive, prefixed, write_archive
 from lvqscope.imaging.objects import Calibration
 from lvqscope.names import Source
@@ -39,7 +39,7 @@ class Portraits:
     """(prototypes, a few) JPEG bytes; empty for tables."""
     component: str
     means: Array
-    """The members' mean in `component`: pixels if that is a picture, or else standard deviations from the mean."""
+    """The members' mean in `component`: pixels if that is a picture, or else in standard deviations."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,15 @@ def read_model(path: Path) -> Model:
             return _model(archive)
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        LookupError,
+        TypeError,
+        ValueError,
+        RuntimeError,
+    ) as error:
         raise InputError(
             f"{path} is damaged or is not an lvqscope model. Copy it again, or train it again."
         ) from error

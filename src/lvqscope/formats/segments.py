@@ -28,7 +28,10 @@ def write_segments(path: Path, frames: Sequence[Frame]) -> None:
     objects = {name: np.array([getattr(d, name) for d in detections], dtype=float) for name in MEASURES}
     objects["reason"] = np.array([d.reason for d in detections], dtype=str)
     objects["frame"] = np.repeat(np.arange(len(frames)), [len(frame.detections) for frame in frames])
-    pages = {name: np.array([getattr(f, name) for f in frames]) for name in ("image", "page", "content", "sharpness")}
+    pages = {
+        name: np.array([getattr(f, name) for f in frames])
+        for name in ("image", "page", "content", "sharpness")
+    }
     outlines = np.array([d.outline for d in detections], dtype=np.float32).reshape(-1, OUTLINE_POINTS, 2)
     write_archive(path, prefixed("objects", objects) | prefixed("frames", pages) | {"outlines": outlines})
 

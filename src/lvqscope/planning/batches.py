@@ -52,14 +52,17 @@ def plan_dataset(dataset: Dataset) -> Plan:
     previous = saved_plan(dataset)
     kept = [[str(i) for i in batch if i in stamps] for batch in previous.batches.values()] if previous else []
     placed = {image for batch in kept for image in batch}
-    new = _chunks([image for image in images if image not in placed], sizes, _IMAGES_PER_BATCH[dataset.source])
+    new = _chunks(
+        [image for image in images if image not in placed], sizes, _IMAGES_PER_BATCH[dataset.source]
+    )
     survey = survey_images(images, dataset.source)
     return Plan(
         batches={digest(stamps[image] for image in batch): batch for batch in [*kept, *new] if batch},
         survey=survey,
         survey_stamp=digest(stamps[image] for image in survey),
         masks=masks,
-        labelled_by_folder=dataset.source == "crops" and any(crop_class(i, dataset.class_folders) for i in images),
+        labelled_by_folder=dataset.source == "crops"
+        and any(crop_class(i, dataset.class_folders) for i in images),
     )
 
 
@@ -81,7 +84,9 @@ def save_plan(dataset: Dataset, plan: Plan) -> None:
 def files_stamp(paths: Iterable[Path]) -> str:
     """Changes when one of these files, or any file below one of these folders, does."""
     files = [file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
-    return digest(f"{file} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in files if file.is_file())
+    return digest(
+        f"{file} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in files if file.is_file()
+    )
 
 
 def digest(parts: Iterable[str]) -> str:

@@ -1,9 +1,10 @@
-"""A fingerprint of the code behind a stage. Snakemake's own trigger sees a rule's script, not what it imports."""
+"""A fingerprint of the code behind a stage. Snakemake sees a rule's script, but not its imports."""
 
 import re
 from functools import cache
 from pathlib import Path
 
+from lvqscope.paths import RESOURCES
 from lvqscope.planning.batches import digest
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -12,10 +13,11 @@ _IMPORT = re.compile(r"^\s*from (lvqscope[\w.]*) import (\([^)]*\)|.*)", re.MULT
 
 @cache
 def code_stamp(stage: str) -> str:
-    """Changes with `lvqscope.stages.<stage>`, all that it imports from the package, and their templates."""
+    """Changes with `lvqscope.stages.<stage>`, the modules that it imports, and the files they read."""
     modules = sorted(modules_behind(f"lvqscope.stages.{stage}"))
     templates = sorted({file for module in modules for file in module.parent.glob("templates/*")})
-    return digest(_text(file) for file in modules + templates)
+    resources = sorted(RESOURCES.glob("*.yaml")) if _PACKAGE / "paths.py" in modules else []
+    return digest(_text(file) for file in modules + templates + resources)
 
 
 def modules_behind(module: str) -> set[Path]:

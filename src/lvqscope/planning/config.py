@@ -65,6 +65,10 @@ class Dataset:
     training: Mapping[str, Any]
 
     @property
+    def simulated(self) -> bool:
+        return self.simulate is not None
+
+    @property
     def label_files(self) -> list[Path]:
         """The user's own labels, then those made on the page if there are any yet."""
         own = [self.labels] if self.labels and self.labels.resolve() != self.page_labels.resolve() else []
@@ -120,7 +124,9 @@ def parse_config(raw: Mapping[Any, Any]) -> Config:
     return Config(results, datasets)
 
 
-def _dataset(name: str, entry: Mapping[str, Any], results: Path, seed: int, models: Mapping[Path, Path]) -> Dataset:
+def _dataset(
+    name: str, entry: Mapping[str, Any], results: Path, seed: int, models: Mapping[Path, Path]
+) -> Dataset:
     def path(key: str) -> Path | None:
         return Path(entry[key]).expanduser() if key in entry else None
 
@@ -149,7 +155,8 @@ def _dataset(name: str, entry: Mapping[str, Any], results: Path, seed: int, mode
         object_length=entry.get("object_length"),
         polarity=entry.get("polarity"),
         pixel_size=entry.get("pixel_size"),
-        class_folders=entry.get("folders", "samples" if model or "labels" in entry else "classes") == "classes",
+        class_folders=entry.get("folders", "samples" if model or "labels" in entry else "classes")
+        == "classes",
         label_column=text("label_column"),
         sample_column=text("sample_column"),
         ignore_columns=tuple(map(str, entry["ignore_columns"])),
@@ -196,10 +203,14 @@ def _check_paths(dataset: Dataset, own_models: Mapping[Path, Path]) -> None:
         if path is None:
             continue
         if key != "model" and path.resolve().is_relative_to(dataset.results.resolve()):
-            raise InputError(f"`{key}` lies in {dataset.results}, where runs replace files. Move {path} elsewhere.")
+            raise InputError(
+                f"`{key}` lies in {dataset.results}, where runs replace files. Move {path} elsewhere."
+            )
         if key == "page_labels":
             continue
         if not path.exists():
             raise InputError(f"`{key}` is {path}, which does not exist. Paths count from {Path.cwd()}.")
         if key != "labels" and path.is_dir() != (key in ("frames", "crops", "masks")):
-            raise InputError(f"`{key}` must be a {'file' if path.is_dir() else 'folder'}, which {path} is not.")
+            raise InputError(
+                f"`{key}` must be a {'file' if path.is_dir() else 'folder'}, which {path} is not."
+            )

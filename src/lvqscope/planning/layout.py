@@ -39,7 +39,9 @@ def survey_images(images: Sequence[str], source: Source) -> list[str]:
     """
     if source == "crops":
         return _spread(images, _SURVEY_CROPS)
-    samples = [list(group) for _, group in itertools.groupby(images, lambda image: sample_of(image, source, False))]
+    samples = [
+        list(group) for _, group in itertools.groupby(images, lambda image: sample_of(image, source, False))
+    ]
     each = max(_SURVEY_FRAMES_PER_SAMPLE, _SURVEY_FRAMES // len(samples))
     return [image for sample in samples for image in _spread(sample, each)][:_SURVEY_FRAMES]
 
@@ -55,10 +57,14 @@ def pair_masks(images: Sequence[str], folder: Path) -> dict[str, str]:
     for image in images:
         path = _bare(image)
         found = [mask for suffix in _MASK_SUFFIXES for mask in by_path[path + suffix]]
-        found = found or [mask for suffix in _MASK_SUFFIXES for mask in by_name[path.rpartition("/")[2] + suffix]]
+        found = found or [
+            mask for suffix in _MASK_SUFFIXES for mask in by_name[path.rpartition("/")[2] + suffix]
+        ]
         if len(found) != 1:
             problem = f"several masks ({', '.join(found[:3])})" if found else "no mask"
-            raise InputError(f"{folder} holds {problem} for {image}. Give each mask its frame's path and name.")
+            raise InputError(
+                f"{folder} holds {problem} for {image}. Give each mask its frame's path and name."
+            )
         if owners.setdefault(found[0], image) != image:
             raise InputError(f"{folder / found[0]} could be the mask of {owners[found[0]]} or of {image}.")
         pairs[image] = found[0]

@@ -60,5 +60,7 @@ def _paper_protocol(
     if not test.any():
         return {}
     answers = context_methods(features, data.codes, data.samples, context, train, seed, **settings)
-    del answers["em_priors"]  # its priors need all of the base classifier's training objects, not the uncertain half
+    del answers[
+        "em_priors"
+    ]  # its priors need all of the base classifier's training objects, not the uncertain half
     return {method: np.where(test, codes, -1) for method, codes in answers.items()}

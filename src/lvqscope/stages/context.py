@@ -17,6 +17,8 @@ def fit_context(
         train, _ = data.split(fold)
         features, classes = data.scaled([component], train), len(data.classes)
         contexts.append(
-            held_out_context(features, data.codes, data.samples, data.groups, train, classes, reliability, precision, seed)
+            held_out_context(
+                features, data.codes, data.samples, data.groups, train, classes, reliability, precision, seed
+            )
         )
     write_contexts(output, contexts)

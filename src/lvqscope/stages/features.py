@@ -19,12 +19,20 @@ from lvqscope.stages.job import progress
 
 
 def measure(
-    output: Path, segments: Path, calibration_file: Path, model: Path | None, *, folder: str, components: Sequence[str]
+    output: Path,
+    segments: Path,
+    calibration_file: Path,
+    model: Path | None,
+    *,
+    folder: str,
+    components: Sequence[str],
 ) -> None:
     calibration = read_calibration(calibration_file)
     components = list(read_model(model).origin.columns) if model else components
     columns = {name: COMPONENTS[name].columns for name in components}
-    files = [list(pages) for _, pages in itertools.groupby(read_segments(segments), lambda frame: frame.image)]
+    files = [
+        list(pages) for _, pages in itertools.groupby(read_segments(segments), lambda frame: frame.image)
+    ]
     count = sum(detection.accepted for pages in files for frame in pages for detection in frame.detections)
 
     features = {name: np.empty((count, len(names)), np.float32) for name, names in columns.items()}

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lvqscope.arrays import Array
+from lvqscope.arrays import Array, dense
 from lvqscope.errors import InputError
 from lvqscope.evaluation.folds import make_folds
 from lvqscope.evaluation.training_set import TrainingSet, write_training_set
@@ -35,7 +35,11 @@ def split_into_folds(results: Path, *, count: int, seed: int) -> None:
     try:
         _check_classes(list(classes))
         frames, content = (store.objects[name].to_numpy()[known] for name in ("frame", "content"))
-        units = {"sample": (samples[known], content), "frame": (frames, content), "object": (known, twins[known])}
+        units = {
+            "sample": (samples[known], content),
+            "frame": (frames, content),
+            "object": (known, twins[known]),
+        }
         if store.objects["frame"].is_unique:  # crops and rows are no frames
             del units["frame"]
         unit, known_groups, known_folds = make_folds(codes[known], units, count, seed)
@@ -47,9 +51,14 @@ def split_into_folds(results: Path, *, count: int, seed: int) -> None:
     # Unlabelled objects follow their sample, whose context they are part of.
     owners = samples if unit == "sample" else np.arange(len(codes))
     groups, folds = (_spread_to(owners, known, values) for values in (known_groups, known_folds))
-    write_csv(pd.DataFrame({"object_id": store.objects["object_id"].iloc[known], "fold": known_folds}), results / "folds.csv")
+    write_csv(
+        pd.DataFrame({"object_id": store.objects["object_id"].iloc[known], "fold": known_folds}),
+        results / "folds.csv",
+    )
     places = {name: store.objects[name].to_numpy() for name in ("batch", "slot")}
-    write_archive(results / "work" / "folds.npz", places | {"fold": folds, "unit": unit, "batches": store.batches})
+    write_archive(
+        results / "work" / "folds.npz", places | {"fold": folds, "unit": unit, "batches": store.batches}
+    )
 
     rng = np.random.default_rng(seed)
     unbiased = (codes >= 0) & labels["chosen"].isin(["", "random"]).to_numpy()
@@ -63,7 +72,7 @@ def split_into_folds(results: Path, *, count: int, seed: int) -> None:
         unit=unit,
         rows=rows,
         codes=codes[rows],
-        samples=np.unique(samples[rows], return_inverse=True)[1],
+        samples=dense(samples[rows]),
         groups=groups[rows],
         twins=twins[rows],
         folds=folds[rows],
@@ -79,8 +88,8 @@ def _check_classes(classes: list[str]) -> None:
         raise InputError(f"training needs labels of two classes, but {found}.")
     if len(classes) > MOST_CLASSES:
         raise InputError(
-            f"the labels name {len(classes)} classes, such as `{classes[0]}`, and the limit is {MOST_CLASSES}. "
-            "Are they identifiers or measurements?"
+            f"the labels name {len(classes)} classes, such as `{classes[0]}`. "
+            f"The limit is {MOST_CLASSES}. Are they identifiers or measurements?"
         )
 
 
@@ -97,7 +106,9 @@ def _draw_labelled(codes: Array, samples: Array, rng: np.random.Generator) -> Ar
     # From a limited number of samples, so that each keeps enough objects to give a context.
     order = rng.permutation(np.unique(samples[known]))
     enough = np.searchsorted(np.bincount(samples[known])[order].cumsum(), MOST_LABELLED) + 1
-    drawn = _at_most(known[np.isin(samples[known], order[: max(enough, _MOST_SAMPLES_IN_DRAW)])], MOST_LABELLED, rng)
+    drawn = _at_most(
+        known[np.isin(samples[known], order[: max(enough, _MOST_SAMPLES_IN_DRAW)])], MOST_LABELLED, rng
+    )
     scarce = np.flatnonzero(np.bincount(codes[drawn], minlength=codes.max() + 1) < _FEWEST_OF_A_CLASS_IN_DRAW)
     extra = [_at_most(np.flatnonzero(codes == code), _FEWEST_OF_A_CLASS_IN_DRAW, rng) for code in scarce]
     return np.concatenate([drawn, *extra])

@@ -9,11 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from lvqscope.errors import InputError
+from lvqscope.errors import PROBLEM_MARK, InputError
 
 Item = TypeVar("Item")
 
-PROBLEM_MARK = "lvqscope: "
 _SECONDS_BETWEEN_LINES = 10
 
 log = logging.getLogger("lvqscope")
@@ -49,9 +48,6 @@ def progress(items: Sequence[Item], work: str) -> Iterator[Item]:
         yield item
 
 
-def problems_since(results: Path, start: float) -> list[str]:
-    """The messages about bad input that jobs have logged since the time `start`."""
-    texts = (
-        file.read_text(encoding="utf-8") for file in results.glob("*/logs/**/*.log") if file.stat().st_mtime >= start
-    )
-    return sorted({text[text.index(PROBLEM_MARK) :].strip() for text in texts if PROBLEM_MARK in text})
+def optional(paths: Sequence[str]) -> Path | None:
+    """The path of an input that a job may or may not have."""
+    return Path(paths[0]) if paths else None

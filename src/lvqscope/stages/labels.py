@@ -18,7 +18,9 @@ _PROBLEM_COLUMNS = ["source", "image", "x", "y", "label", "problem"]
 def attach_labels(results: Path, *, folder: str, files: Sequence[str], keep: Sequence[str]) -> None:
     labels, problems = object_labels(ObjectStore(results), Path(folder), list(map(Path, files)), keep)
     if len(problems):
-        log.warning("%d labels could not be used. %s lists them.", len(problems), results / "label_problems.csv")
+        log.warning(
+            "%d labels could not be used. %s lists them.", len(problems), results / "label_problems.csv"
+        )
     write_csv(problems, results / "label_problems.csv")
     write_archive(results / "work" / "labels.npz", {"labels": labels, "problems": problems})
 

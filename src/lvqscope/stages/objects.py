@@ -14,27 +14,42 @@ from lvqscope.planning.layout import crop_class, sample_of
 
 
 def gather_objects(
-    results: Path, batches: Sequence[Path], *, source: Source, folder: str, class_folders: bool, pixel_size: float | None
+    results: Path,
+    batches: Sequence[Path],
+    *,
+    source: Source,
+    folder: str,
+    class_folders: bool,
+    pixel_size: float | None,
 ) -> None:
     images, objects = _concatenate(batches)
     # Sorted, so that no result depends on how the images were dealt into batches.
     images = images.sort_values(["image", "page"])
-    objects["frame"] = pd.Series(np.arange(len(images)), index=images.index).sort_index().to_numpy()[objects["frame"]]
+    objects["frame"] = (
+        pd.Series(np.arange(len(images)), index=images.index).sort_index().to_numpy()[objects["frame"]]
+    )
     images = images.reset_index(drop=True)
     objects = objects.sort_values(["frame", "detection"], ignore_index=True)
 
     unnamed = Path(folder).resolve().name
     images["sample"] = [sample_of(image, source, class_folders) or unnamed for image in images["image"]]
-    images["label"] = [crop_class(image, class_folders) if source == "crops" else "" for image in images["image"]]
+    images["label"] = [
+        crop_class(image, class_folders) if source == "crops" else "" for image in images["image"]
+    ]
     for column in ("image", "page", "sample", "label", "content"):
         objects[column] = images[column].to_numpy()[objects["frame"]]
     objects["object_id"] = _identifiers(objects, source)
     if pixel_size:
-        objects["length_um"], objects["width_um"] = objects["length"] * pixel_size, objects["width"] * pixel_size
+        objects["length_um"], objects["width_um"] = (
+            objects["length"] * pixel_size,
+            objects["width"] * pixel_size,
+        )
 
     images["accepted"] = np.bincount(objects["frame"][objects["accepted"]], minlength=len(images))
     images["rejected"] = np.bincount(objects["frame"], minlength=len(images)) - images["accepted"]
-    images["flag"] = np.select([images["accepted"] == 0, images["sharpness"] < BLURRED_BELOW], ["empty", "blurred"], "")
+    images["flag"] = np.select(
+        [images["accepted"] == 0, images["sharpness"] < BLURRED_BELOW], ["empty", "blurred"], ""
+    )
     write_objects(results, objects, images, [batch.stem for batch in batches], notes=[])
 
 

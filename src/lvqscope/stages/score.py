@@ -27,7 +27,9 @@ def score(results: Path, training: Path, contexts: Path, answer_files: Sequence[
         uncertain[test] = ~context.reliable[test]
         held_out["base"][test] = context.predicted[test]
         rows += _scores(held_out, data.codes, test, protocol="held_out", subset="all", fold=fold)
-        rows += _scores(held_out, data.codes, test & uncertain, protocol="held_out", subset="uncertain", fold=fold)
+        rows += _scores(
+            held_out, data.codes, test & uncertain, protocol="held_out", subset="uncertain", fold=fold
+        )
     if paper:
         test = data.scored & (paper["base"] >= 0)
         rows += _scores(paper, data.codes, test, protocol="paper", subset="uncertain", fold=0)
@@ -39,7 +41,12 @@ def score(results: Path, training: Path, contexts: Path, answer_files: Sequence[
         "metrics": metrics,
         "objects": pd.DataFrame(objects)[data.scored],
         "answers": pd.DataFrame(held_out)[data.scored],
-        "facts": {"classes": data.classes, "unit": data.unit, "folds": data.fold_count, "biased": not data.unbiased.any()},
+        "facts": {
+            "classes": data.classes,
+            "unit": data.unit,
+            "folds": data.fold_count,
+            "biased": not data.unbiased.any(),
+        },
     }
     write_archive(results / "work" / "scores.npz", entries)
 

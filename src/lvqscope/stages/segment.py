@@ -23,7 +23,13 @@ from lvqscope.stages.job import progress
 
 
 def segment(
-    output: Path, calibration_file: Path, *, source: Source, folder: str, images: Sequence[Any], masks: Mapping[str, str]
+    output: Path,
+    calibration_file: Path,
+    *,
+    source: Source,
+    folder: str,
+    images: Sequence[Any],
+    masks: Mapping[str, str],
 ) -> None:
     """`images` are names or, for simulated frames, the start and step of a slice of the folder's listing."""
     calibration = read_calibration(calibration_file)
@@ -37,7 +43,9 @@ def segment(
     write_segments(output, frames)
 
 
-def _frames(folder: Path, image: str, mask: str | None, source: Source, calibration: Calibration) -> Iterator[Frame]:
+def _frames(
+    folder: Path, image: str, mask: str | None, source: Source, calibration: Calibration
+) -> Iterator[Frame]:
     for page, pixels in enumerate(read_pages(folder / image), start=1):
         if source == "crops":
             yield Frame(image, page, _content(pixels), np.nan, [locate_in_crop(pixels, calibration)])

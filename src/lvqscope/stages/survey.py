@@ -31,7 +31,7 @@ def survey(
     polarity: Polarity | None,
     pixel_size: float | None,
 ) -> None:
-    """Write the calibration: the model's if there is one, and else what these images show. Settings override both."""
+    """Write the model's calibration if there is one, or else these images'. Settings override both."""
     calibration = None
     if model:
         origin = read_model(model).origin

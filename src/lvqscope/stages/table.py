@@ -46,7 +46,12 @@ def import_table(
             "slot": rows,
         }
     )
-    write_features(features_file, {TABLE_COMPONENT: table.values}, {TABLE_COMPONENT: list(table.columns)}, [b""] * len(rows))
+    write_features(
+        features_file,
+        {TABLE_COMPONENT: table.values},
+        {TABLE_COMPONENT: list(table.columns)},
+        [b""] * len(rows),
+    )
     write_objects(results, objects, pd.DataFrame(columns=IMAGE_COLUMNS), [features_file.stem], table.notes)
 
 

@@ -1,0 +1,5 @@
+import sys
+
+from lvqscope.cli import main
+
+sys.exit(main())

@@ -1,0 +1,136 @@
+"""The `lvqscope` command: a thin layer over Snakemake and the labelling page."""
+
+import argparse
+import subprocess
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+import yaml
+
+from lvqscope.errors import PROBLEM_MARK, InputError
+from lvqscope.paths import PIPELINE
+from lvqscope.planning.config import Config, Dataset, load_config, read_settings
+
+DEFAULT_CONFIG = Path("config.yaml")
+TARGETS = ("segment", "features", "folds", "context", "train", "predict", "report", "paper")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    options, rest = parser.parse_known_args(arguments)
+    if rest and options.command != "run":
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    try:
+        if options.command == "init":
+            return init(options)
+        return run(rest) if options.command == "run" else label(options)
+    except (InputError, OSError) as error:
+        print(f"{PROBLEM_MARK}{error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def init(options: argparse.Namespace) -> int:
+    file = options.folder / DEFAULT_CONFIG
+    if file.exists():
+        raise InputError(f"{file} exists already. Edit it, or name another folder.")
+    text = (PIPELINE / "config" / "config.yaml").read_text(encoding="utf-8")
+    for source in ("frames", "crops", "table"):
+        if path := getattr(options, source):
+            if not options.preset:
+                raise InputError("Add `--preset sperm` or `--preset pollen`.")
+            # Paths in a config count from the folder that it is run in.
+            entry = {
+                "preset": options.preset,
+                source: str(path if options.folder == Path() else path.absolute()),
+            }
+            text += "\n" + yaml.safe_dump(
+                {"datasets": {options.preset: entry}}, sort_keys=False, allow_unicode=True
+            )
+    options.folder.mkdir(parents=True, exist_ok=True)
+    file.write_text(text, encoding="utf-8")
+    print(f"Wrote {file}. Edit it if you like, then call `lvqscope run` in its folder.")
+    return 0
+
+
+def run(arguments: list[str]) -> int:
+    """A first argument that is no option and no target is the config."""
+    named = arguments and not arguments[0].startswith("-") and arguments[0] not in TARGETS
+    file = _config_file(Path(arguments.pop(0)) if named else None)
+    return _snakemake(file, arguments)
+
+
+def label(options: argparse.Namespace) -> int:
+    from lvqscope.labelling.command import label_dataset  # slow to load, and only needed here
+
+    file = _config_file(options.config)
+    config = load_config(file)
+    dataset = _dataset_to_label(config, options.dataset)
+    if status := _snakemake(file, ["features", "--quiet", "rules"]):
+        return status
+    label_dataset(dataset, options.port, not options.no_browser, options.classes)
+    return 0
+
+
+def _config_file(given: Path | None) -> Path | None:
+    file = given or (DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None)
+    if file:
+        read_settings(file)  # Snakemake's own message for a missing or broken file is a traceback
+    return file
+
+
+def _snakemake(config: Path | None, arguments: list[str]) -> int:
+    # The user's arguments come last, so that they win; the option before them takes one value only.
+    ours = ["--configfile", str(config.absolute())] if config else []
+    ours += ["--cores", "all", "--snakefile", str(PIPELINE / "Snakefile")]
+    return subprocess.run([sys.executable, "-m", "snakemake", *ours, *arguments], check=False).returncode
+
+
+def _dataset_to_label(config: Config, name: str | None) -> Dataset:
+    candidates = [key for key, dataset in config.datasets.items() if dataset.source != "table"]
+    if not candidates:
+        raise InputError("Only data sets of frames or crops have pictures to label.")
+    if name in candidates or (name is None and len(candidates) == 1):
+        return config.datasets[name or candidates[0]]
+    raise InputError(f"Say which data set to label with --dataset: {', '.join(candidates)}.")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lvqscope", description="Classify and count objects in microscope images."
+    )
+    parser.add_argument("--version", action="version", version=f"lvqscope {version('lvqscope')}")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    start = commands.add_parser("init", help="write a config.yaml to start from")
+    start.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: here")
+    source = start.add_mutually_exclusive_group()
+    source.add_argument(
+        "--frames", type=Path, help="a folder of raw images, with a sub-folder for each sample"
+    )
+    source.add_argument(
+        "--crops", type=Path, help="a folder of single objects, with a sub-folder for each class"
+    )
+    source.add_argument("--table", type=Path, help="a table of labels and features")
+    start.add_argument("--preset", choices=("sperm", "pollen"))
+
+    commands.add_parser(
+        "run",
+        help="run the pipeline",
+        allow_abbrev=False,
+        usage="lvqscope run [CONFIG] [TARGET ...] [Snakemake's options]",
+        description=f"CONFIG is config.yaml or, without one, the demo. Targets: {', '.join(TARGETS)}.",
+    )
+
+    page = commands.add_parser("label", help="label objects on a local page")
+    page.add_argument("config", nargs="?", type=Path, help="default: config.yaml")
+    page.add_argument("--dataset", help="needed if the config has several")
+    page.add_argument(
+        "--classes", nargs="+", default=(), metavar="NAME", help="classes to offer from the start"
+    )
+    page.add_argument("--port", type=int, default=0, help="default: any free one")
+    page.add_argument("--no-browser", action="store_true", help="only print the page's address")
+    return parser
