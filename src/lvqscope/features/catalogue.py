@@ -1,7 +1,8 @@
 """The feature components and their columns. Standard library only: every start of the workflow reads it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import product
 
 from lvqscope.names import Preset
 
@@ -14,10 +15,13 @@ class Component:
     description: str
 
 
-def _picture(shape: tuple[int, int], description: str) -> Component:
-    rows, columns = shape
-    names = tuple(f"row{row + 1}_column{column + 1}" for row in range(rows) for column in range(columns))
-    return Component(names, shape, description)
+def _names(*parts: Iterable[str]) -> tuple[str, ...]:
+    """Every combination of one word from each part, with the last part changing fastest."""
+    return tuple("_".join(words) for words in product(*parts))
+
+
+def _numbered(word: str, count: int) -> list[str]:
+    return [f"{word}{number + 1}" for number in range(count)]
 
 
 PATCH_SHAPE = (19, 35)
@@ -56,8 +60,42 @@ SHAPE_MEASURES = (
     "radius_ratio",
 )
 
+ZONES = ("rim", "middle", "core")
+TEXTURE_SCALES = ("finest", "fine", "coarse", "coarsest")
+TEXTURE_MEASURES = (
+    "strength",
+    "slope",
+    "slope_around",
+    "slope_inward",
+    "dark_excess",
+    "dark_spots",
+    "bright_spots",
+    "patchiness",
+    "layering",
+)
+
+COLOUR_CHANNELS = ("lightness", "red", "blue")
+COLOUR_PERCENTILES = (2, 10, 50, 90, 98)
+PROFILE_SLICES = 14
+
+RINGS = 18
+RING_GROUPS = 6
+RING_HARMONICS = (1, 2, 3, 4, 5, 7, 10, 15, 22)
+"""The first harmonic of each band."""
+
+CELL_LANES = ("outer", "side", "axis")
+CELL_SLICES = 10
+EDGE_DIRECTIONS = ("front", "front_in", "in", "rear_in", "rear", "rear_out", "out", "front_out")
+RIDGE_DIRECTIONS = ("across", "slant_out", "along", "slant_in")
+
+EMBEDDING_SIZE = 768
+
 COMPONENTS: Mapping[str, Component] = {
-    "patch": _picture(PATCH_SHAPE, "The aligned object in 19×35 pixels of zero mean and unit variance"),
+    "patch": Component(
+        _names(_numbered("row", PATCH_SHAPE[0]), _numbered("column", PATCH_SHAPE[1])),
+        PATCH_SHAPE,
+        "The aligned object in 19×35 pixels of zero mean and unit variance",
+    ),
     "classic": Component(
         (
             *(f"haralick_{name}_at_{step}" for step in HARALICK_DISTANCES for name in HARALICK_STATISTICS),
@@ -67,11 +105,42 @@ COMPONENTS: Mapping[str, Component] = {
         None,
         "63 Haralick, Zernike and shape features",
     ),
+    "edges": Component(
+        _names(CELL_LANES, _numbered("slice", CELL_SLICES), ["brighter"], EDGE_DIRECTIONS),
+        None,
+        "Where the aligned object has edges, and which way they face",
+    ),
+    "ridges": Component(
+        _names(CELL_LANES, _numbered("slice", CELL_SLICES), ["dark", "bright"], RIDGE_DIRECTIONS),
+        None,
+        "Where the aligned object has dark and bright lines, and which way they run",
+    ),
+    "profile": Component(
+        _names(_numbered("slice", PROFILE_SLICES), COLOUR_CHANNELS),
+        None,
+        "Lightness and colour from the rear to the front, against the background",
+    ),
+    "texture": Component(
+        _names(TEXTURE_SCALES, TEXTURE_MEASURES, ZONES),
+        None,
+        "Slopes, spots and layers at four scales, from the rim to the core",
+    ),
+    "colour": Component(
+        _names([*ZONES, *(f"percentile{rank}" for rank in COLOUR_PERCENTILES), "spread"], COLOUR_CHANNELS),
+        None,
+        "Lightness and colour against the background",
+    ),
+    "rings": Component(
+        _names(_numbered("ring", RINGS), ["lightness"])
+        + _names(_numbered("band", RING_GROUPS), [f"harmonic{first}" for first in RING_HARMONICS]),
+        None,
+        "Lightness from the centre outwards, and how often it repeats around the object",
+    ),
 }
 
 PAPER_COMPONENT: Mapping[Preset, str] = {"sperm": "patch", "pollen": "classic"}
 
 DEFAULT_COMPONENTS: Mapping[Preset, tuple[str, ...]] = {
-    "sperm": ("patch", "classic"),
-    "pollen": ("classic",),
+    "sperm": ("patch", "classic", "edges", "ridges", "profile", "texture"),
+    "pollen": ("classic", "texture", "colour", "rings"),
 }

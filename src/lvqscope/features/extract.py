@@ -6,11 +6,24 @@ import numpy as np
 
 from lvqscope.arrays import Array, Image
 from lvqscope.features.catalogue import COMPONENTS
+from lvqscope.features.cells import edges, ridges
+from lvqscope.features.colour import colour, profile
 from lvqscope.features.papers import classic, patch
+from lvqscope.features.rings import rings
+from lvqscope.features.texture import texture
 from lvqscope.features.view import ObjectView
 from lvqscope.imaging.objects import Calibration, Detection
 
-_MEASURES: Mapping[str, Callable[[ObjectView], Array]] = {"patch": patch, "classic": classic}
+_MEASURES: Mapping[str, Callable[[ObjectView], Array]] = {
+    "patch": patch,
+    "classic": classic,
+    "edges": edges,
+    "ridges": ridges,
+    "profile": profile,
+    "texture": texture,
+    "colour": colour,
+    "rings": rings,
+}
 
 
 def extract(

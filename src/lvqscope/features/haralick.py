@@ -1,9 +1,9 @@
 """Haralick's 13 statistics of grey-level co-occurrence."""
 
-import cv2
 import numpy as np
 
 from lvqscope.arrays import Array
+from lvqscope.features.view import standardised
 from lvqscope.jit import kernel
 
 LEVELS = 32
@@ -17,9 +17,8 @@ def quantise(grey: Array, mask: Array) -> Array:
     The levels follow the object's own contrast, so neither bit depth nor exposure changes them, and
     the mask alone says what is background.
     """
-    mean, deviation = (value.item() for value in cv2.meanStdDev(grey, mask=mask))
-    gain = LEVELS / (6 * deviation) if deviation > 1e-5 * abs(mean) else 0.0
-    return np.clip((grey - mean) * gain + (LEVELS / 2 + 1), 1, LEVELS).astype(np.uint8) * mask
+    levels = standardised(grey, mask) * (LEVELS / 6) + (LEVELS / 2 + 1)
+    return np.clip(levels, 1, LEVELS).astype(np.uint8) * mask
 
 
 def haralick(levels: Array, distance: int) -> Array:

@@ -6,8 +6,9 @@ from lvqscope.arrays import Array
 from lvqscope.features.catalogue import HARALICK_DISTANCES, PATCH_SHAPE
 from lvqscope.features.haralick import haralick, quantise
 from lvqscope.features.shape import shape_measures
-from lvqscope.features.view import ObjectView, standardised, to_grey
+from lvqscope.features.view import ObjectView, standardised
 from lvqscope.features.zernike import zernike
+from lvqscope.imaging.scene import to_grey
 
 _PATCH_MARGIN = 1.1
 
@@ -21,4 +22,5 @@ def patch(view: ObjectView) -> Array:
 def classic(view: ObjectView) -> Array:
     levels = quantise(view.grey, view.mask)
     textures = [haralick(levels, distance) for distance in HARALICK_DISTANCES]
-    return np.concatenate([*textures, zernike(levels)[1:], shape_measures(view.outline)])
+    shape = shape_measures(view.outline / view.calibration.object_length)
+    return np.concatenate([*textures, zernike(levels)[1:], shape])

@@ -8,22 +8,22 @@ import numpy as np
 
 from lvqscope.arrays import Array, Image
 from lvqscope.imaging.objects import Calibration, Detection
+from lvqscope.imaging.scene import to_grey
 from lvqscope.imaging.windows import aligned_outline, aligned_window
 
 SQUARE = 96
 """The side, in pixels, of the window that every object is scaled to fit."""
 
 _SUBPIXEL_BITS = 4
+# As shares of the greatest depth. In a disk, the three zones have about the same area.
+_RIM_DEPTH, _MIDDLE_DEPTH = 0.17, 0.42
 
 
-def to_grey(image: Image) -> Image:
-    return cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if image.ndim == 3 else image
-
-
-def standardised(values: Array) -> Array:
-    """Zero mean and unit variance; all zeros if the values differ only by rounding."""
-    mean, deviation = (value.item() for value in cv2.meanStdDev(values))
-    return (values - mean) * (1 / deviation if deviation > 1e-5 * abs(mean) else 0.0)
+def standardised(values: Array, mask: Array | None = None) -> Array:
+    """Zero mean and unit variance within `mask`; all zeros if the values differ only by rounding."""
+    mean, deviation = (value.item() for value in cv2.meanStdDev(values, mask=mask))
+    flat = deviation <= 1e-5 * cv2.norm(values, cv2.NORM_INF)
+    return (values - mean) * (0.0 if flat else 1 / deviation)
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,10 @@ class ObjectView:
         """The image pixels that the square covers: the object's enclosing circle and a little more."""
         return 2.2 * max(float(np.hypot(*self.outline.T).max()), 1.0)
 
+    def in_square(self, points: Array) -> Array:
+        """Where points, given as the outline is, lie in the square."""
+        return points * (SQUARE / self.square_span) + (SQUARE - 1) / 2
+
     @cached_property
     def square(self) -> Image:
         return self.window((SQUARE, SQUARE), (self.square_span, self.square_span))
@@ -57,6 +61,17 @@ class ObjectView:
     @cached_property
     def mask(self) -> Array:
         """uint8: 1 where the square shows the object."""
-        corners = self.outline * (SQUARE / self.square_span) + (SQUARE - 1) / 2
-        fixed_point = np.rint(corners * 2**_SUBPIXEL_BITS).astype(np.int32)
+        fixed_point = np.rint(self.in_square(self.outline) * 2**_SUBPIXEL_BITS).astype(np.int32)
         return cv2.fillPoly(np.zeros((SQUARE, SQUARE), np.uint8), [fixed_point], 1, shift=_SUBPIXEL_BITS)
+
+    @cached_property
+    def depth(self) -> Array:
+        """The distance of each pixel of the square from the outline, negative outside."""
+        inside, outside = (cv2.distanceTransform(side, cv2.DIST_L2, 5) for side in (self.mask, 1 - self.mask))
+        return inside - outside
+
+    @cached_property
+    def zones(self) -> Array:
+        """uint8: 0 outside the object, then 1, 2 and 3 for `catalogue.ZONES`."""
+        deepest = max(float(self.depth.max()), 1.0)
+        return self.mask + (self.depth > _RIM_DEPTH * deepest) + (self.depth > _MIDDLE_DEPTH * deepest)

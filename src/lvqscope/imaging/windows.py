@@ -7,19 +7,20 @@ import numpy as np
 
 from lvqscope.arrays import Array, Image
 from lvqscope.imaging.objects import Calibration, Detection
+from lvqscope.imaging.outlines import axes
 
 _THUMBNAIL_SHAPES = {"sperm": (48, 72), "pollen": (72, 72)}
 
 
-def _axes(detection: Detection) -> Array:
-    """Columns: the image directions that become right and down in a window."""
-    cos, sin = math.cos(math.radians(detection.angle)), math.sin(math.radians(detection.angle))
-    return np.array([[cos, sin], [-sin, cos]])
+def sample(image: Image, points: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
+    """The image, interpolated at a (rows, columns, 2) array of x and y."""
+    x, y = points.transpose(2, 0, 1).astype(np.float32, order="C")
+    return cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=border)
 
 
 def aligned_outline(detection: Detection) -> Array:
     """The outline in image pixels from the object's centre, turned as the windows are."""
-    return (detection.outline - (detection.x, detection.y)) @ _axes(detection)
+    return (detection.outline - (detection.x, detection.y)) @ axes(detection.angle).T
 
 
 def aligned_window(
@@ -34,7 +35,7 @@ def aligned_window(
     dense_rows, dense_columns = (
         size * math.ceil(length / size) for size, length in zip(shape, span, strict=True)
     )
-    steps = _axes(detection) * (span[1] / dense_columns, span[0] / dense_rows)
+    steps = axes(detection.angle).T * (span[1] / dense_columns, span[0] / dense_rows)
     origin = (detection.x, detection.y) - steps @ ((dense_columns - 1) / 2, (dense_rows - 1) / 2)
     dense = cv2.warpAffine(
         image,
