@@ -11,26 +11,39 @@ from lvqscope.models.hlvq import HLVQ
 
 
 def context_methods(
-    features: Array, codes: Array, samples: Array, context: Context, train: Array, seed: int, **settings: Any
+    features: Array,
+    codes: Array,
+    samples: Array,
+    context: Context,
+    train: Array,
+    seed: int,
+    *,
+    paper_components: bool = False,
+    **settings: Any,
 ) -> dict[str, Array]:
     """Each method's answer for every object, learned from the labels where `train` is true.
 
     Reliable objects, and all objects of a sample with too few of them, keep the base answer.
+
+    The paper's HLVQ sees the features and the frequencies. Unless `paper_components` is set, it also sees
+    the base classifier's probabilities, so that it corrects that answer instead of starting afresh, and
+    shares enter as square roots, so that "rare" and "absent" lie about as far apart as they matter.
     """
     open_cases = second_stage_objects(context, samples)
     teachers = train & open_cases
-    size, classes = features.shape[1], context.frequencies.shape[1]
+    own_parts = [features] if paper_components else [features, np.sqrt(context.probabilities)]
 
     def second_stage(frequencies: Array | None, distance: str = "euclidean") -> Array:
         answers = context.predicted
         if len(np.unique(codes[teachers])) < 2:
             return answers
-        inputs = features if frequencies is None else np.hstack([features, frequencies[samples]], dtype=np.float32)
-        parts = 1 if frequencies is None else 2
-        model = HLVQ(
-            components=(size, classes)[:parts], distances=("euclidean", distance)[:parts], random_state=seed, **settings
-        )
-        answers[open_cases] = model.fit(inputs[teachers], codes[teachers]).predict(inputs[open_cases])
+        parts, distances = [part[open_cases] for part in own_parts], ["euclidean"] * len(own_parts)
+        if frequencies is not None:
+            parts.append((frequencies if paper_components else np.sqrt(frequencies))[samples[open_cases]])
+            distances.append(distance)
+        widths, inputs = [part.shape[1] for part in parts], np.hstack(parts, dtype=np.float32)
+        model = HLVQ(components=widths, distances=distances, random_state=seed, **settings)
+        answers[open_cases] = model.fit(inputs[train[open_cases]], codes[teachers]).predict(inputs)
         return answers
 
     priors = context.probabilities[train].mean(axis=0)

@@ -1,6 +1,6 @@
 """Ogole's active LVQ: LVQ1 that learns from the examples it is least sure of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from numbers import Integral
 from typing import Literal
 
@@ -40,7 +40,7 @@ class ActiveLVQ(WinnerTakesAll):
         prototypes_per_class: int = 4,
         *,
         selection: Selection = "threshold",
-        threshold: tuple[float, float] = (2.0, 0.5),
+        threshold: tuple[float, float] = (2.0, 0.25),
         pool_size: int = 4096,
         epochs: int = 30,
         tol: float | None = None,
@@ -48,7 +48,7 @@ class ActiveLVQ(WinnerTakesAll):
         step_size: StepSize = "eta",
         decay: float = 0.1,
         decay_after: int = 0,
-        snapshot_every: int | None = None,
+        snapshot_steps: Sequence[int] = (),
         random_state: Seed = None,
     ) -> None:
         self.prototypes_per_class = prototypes_per_class
@@ -61,7 +61,7 @@ class ActiveLVQ(WinnerTakesAll):
         self.step_size = step_size
         self.decay = decay
         self.decay_after = decay_after
-        self.snapshot_every = snapshot_every
+        self.snapshot_steps = snapshot_steps
         self.random_state = random_state
 
     def _check_parameters(self) -> None:
@@ -88,13 +88,13 @@ class _ByMargin:
         self._pool: Pool | None = self._open(self._members[0])
         self._typical_margin = float(np.median(self._pool.margins))
 
-    def epoch(self, rate: float, pause_every: int | None) -> Iterator[Array]:
+    def epoch(self, rate: float, pauses: Sequence[int]) -> Iterator[Array]:
         task, rule = self._task, _RULES[self._model.selection]
         for members in self._members:
             self._pool = self._pool or self._open(members)
             lift_bars(self._pool)
             codes, order, position = task.codes[members], task.rng.permutation(len(members)), 0
-            for thresholds in pieces(self._next_thresholds(len(members)), pause_every):
+            for thresholds in pieces(self._next_thresholds(len(members)), pauses):
                 chosen = np.empty(len(thresholds), np.int64)
                 position = learn(
                     self._pool,
@@ -109,6 +109,7 @@ class _ByMargin:
                     chosen,
                 )
                 yield members[chosen]
+            pauses = [pause - len(members) for pause in pauses]
             if len(self._members) > 1:
                 self._pool = None  # only one pool's distances are held at a time
 

@@ -19,7 +19,7 @@ class GLVQ(GradientModel):
     tol : stop once the mean cost has not fallen by this much in five epochs. None runs every epoch.
     learning_rate : about the share of the way that a winner moves for a typical example on the boundary.
         It has no unit, and falls linearly to zero.
-    steepness : the sigmoid's β. Larger values attend only to examples near the boundary; 0 minimises μ itself.
+    steepness : the sigmoid's β. The larger, the more only examples near the boundary count. 0 minimises μ.
     class_weight : None, "balanced" or a weight for each class.
     random_state : seed of the starting positions and of the order of the examples.
 
@@ -38,7 +38,7 @@ class GLVQ(GradientModel):
         epochs: int = 50,
         tol: float | None = None,
         learning_rate: float = 0.1,
-        steepness: float = 5.0,
+        steepness: float = 10.0,
         class_weight: ClassWeight = None,
         random_state: Seed = None,
     ) -> None:

@@ -94,10 +94,10 @@ class GradientModel(CostModel):
         while self.n_steps_ < plan.steps:
             epoch = rng.permutation(len(data))[: plan.steps - self.n_steps_]
             summed = 0.0
-            for order in pieces(epoch, -(-plan.steps // _STRETCHES)):
+            for order in pieces(epoch, range(0, len(epoch), -(-plan.steps // _STRETCHES))):
                 progress = self.n_steps_ / plan.steps
                 rate_now = rate * ANNEALING["linear"](progress)
-                weight_rate = plan.weight_rate / plan.steps * ANNEALING[plan.weight_schedule](progress)
+                weight_rate = plan.weight_rate * ANNEALING[plan.weight_schedule](progress)
                 summed += descend(
                     book, class_starts, self._metric, cost, data, codes, order, rate_now, weight_rate, work
                 )

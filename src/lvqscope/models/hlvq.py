@@ -25,7 +25,7 @@ class HLVQ(GradientModel):
     components : the number of consecutive columns in each component. None makes all columns one.
     distances : "euclidean" or "cauchy_schwarz" for each component. None makes all Euclidean.
     cost : "total" is GLVQ's cost on the total distance. "paper" is Σ αⱼ μⱼ, which ignores `steepness`.
-    weight_rate : the weights' step size, summed over the run: a step has weight_rate / steps at first.
+    weight_rate : the weights' step size at the start.
     weight_schedule : how that step size shrinks: "linear" to zero, or "exponential" to a hundredth.
     n_prototypes : a total, shared evenly between the classes, in place of `prototypes_per_class`.
     steps : a total, in place of `epochs`.
@@ -43,14 +43,14 @@ class HLVQ(GradientModel):
         components: Sequence[int] | None = None,
         distances: Sequence[str] | None = None,
         cost: Literal["total", "paper"] = "total",
-        weight_rate: float = 10.0,
+        weight_rate: float = 0.002,
         weight_schedule: Literal["linear", "exponential"] = "linear",
         n_prototypes: int | None = None,
         steps: int | None = None,
         epochs: int = 50,
         tol: float | None = None,
         learning_rate: float = 0.1,
-        steepness: float = 5.0,
+        steepness: float = 10.0,
         class_weight: ClassWeight = None,
         random_state: Seed = None,
     ) -> None:

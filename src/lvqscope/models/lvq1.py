@@ -1,6 +1,6 @@
 """Kohonen's LVQ1."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -25,7 +25,7 @@ class LVQ1(WinnerTakesAll):
     learning_rate : η at the start, from 0 to 1.
     step_size : "eta" moves by η, "eta/N" by η over the number of features.
     decay, decay_after : b and λ₀ in η / (1 + b (λ - λ₀)), where λ counts epochs.
-    snapshot_every : fill `snapshots_`, at the start, at least this often (in steps) and after each epoch.
+    snapshot_steps : the numbers of steps after which to keep the prototypes, for a learning curve.
     random_state : seed of the starting positions and of the order of the examples.
 
     Attributes
@@ -33,7 +33,7 @@ class LVQ1(WinnerTakesAll):
     prototypes_, prototype_labels_ : the prototypes, in the units of the data, and their classes.
     n_steps_ : steps taken.
     n_labels_read_ : distinct examples whose label was used, those for the starting positions included.
-    snapshots_ : a `Snapshot(steps, labels_read, prototypes)` for each pause.
+    snapshots_ : a `Snapshot(steps, labels_read, prototypes)` for each of `snapshot_steps` that was reached.
     """
 
     def __init__(
@@ -46,7 +46,7 @@ class LVQ1(WinnerTakesAll):
         step_size: StepSize = "eta",
         decay: float = 0.1,
         decay_after: int = 0,
-        snapshot_every: int | None = None,
+        snapshot_steps: Sequence[int] = (),
         random_state: Seed = None,
     ) -> None:
         self.prototypes_per_class = prototypes_per_class
@@ -56,7 +56,7 @@ class LVQ1(WinnerTakesAll):
         self.step_size = step_size
         self.decay = decay
         self.decay_after = decay_after
-        self.snapshot_every = snapshot_every
+        self.snapshot_steps = snapshot_steps
         self.random_state = random_state
 
     def _learner(self, task: Task) -> Learner:
@@ -77,9 +77,9 @@ class _RandomOrder:
     def prototypes(self) -> Array:
         return self._book.rows[:, : self._width]
 
-    def epoch(self, rate: float, pause_every: int | None) -> Iterator[Array]:
+    def epoch(self, rate: float, pauses: Sequence[int]) -> Iterator[Array]:
         task = self._task
-        for order in pieces(task.rng.permutation(len(task.X)), pause_every):
+        for order in pieces(task.rng.permutation(len(task.X)), pauses):
             _learn(
                 self._book,
                 task.prototype_codes,

@@ -1,6 +1,7 @@
 """How step sizes shrink, and when training ends."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,10 +21,10 @@ def inverse_time(epoch: int, decay: float, delay: int) -> float:
     return 1 / (1 + decay * max(0, epoch - delay))
 
 
-def pieces(values: Array, longest: int | None) -> Iterator[Array]:
-    """`values` in consecutive pieces of at most `longest`; in one piece if that is None."""
-    length = longest or len(values)
-    return (values[start : start + length] for start in range(0, len(values), length))
+def pieces(values: Array, cuts: Iterable[int]) -> Iterator[Array]:
+    """`values`, cut at those of the ascending `cuts` that fall inside."""
+    edges = [0, *(cut for cut in cuts if 0 < cut < len(values)), len(values)]
+    return (values[start:stop] for start, stop in pairwise(edges))
 
 
 class Plateau:

@@ -1,7 +1,7 @@
 """The training course that LVQ1 and active LVQ share. They differ in which example comes next."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Literal, Protocol
@@ -56,8 +56,8 @@ class Learner(Protocol):
     def prototypes(self) -> Array:
         """The prototypes as they stand, in the task's coordinates."""
 
-    def epoch(self, rate: float, pause_every: int | None) -> Iterator[Array]:
-        """Take as many steps as there are examples. At each pause, yield the examples used since the last."""
+    def epoch(self, rate: float, pauses: Sequence[int]) -> Iterator[Array]:
+        """Take a step for each example. Stop after `pauses` steps, and at the end, to yield those used."""
 
 
 class WinnerTakesAll(PrototypeModel):
@@ -67,7 +67,7 @@ class WinnerTakesAll(PrototypeModel):
     step_size: StepSize
     decay: float
     decay_after: int
-    snapshot_every: int | None
+    snapshot_steps: Sequence[int]
 
     @abstractmethod
     def _learner(self, task: Task) -> Learner: ...
@@ -78,8 +78,8 @@ class WinnerTakesAll(PrototypeModel):
         check_choice(self.step_size, "step_size", ("eta", "eta/N"))
         check_real(self.decay, "decay")
         check_scalar(self.decay_after, "decay_after", Integral, min_val=0)
-        if self.snapshot_every is not None:
-            check_scalar(self.snapshot_every, "snapshot_every", Integral, min_val=1)
+        for step in self.snapshot_steps:
+            check_scalar(step, "each of snapshot_steps", Integral, min_val=0)
 
     def _train(self, X: Array, codes: Array, rng: np.random.Generator) -> tuple[Array, Array]:
         coordinates = Coordinates.of(X)
@@ -94,11 +94,13 @@ class WinnerTakesAll(PrototypeModel):
         self.n_steps_ = 0
         self.snapshots_: list[Snapshot] = []
         self._take_snapshot(task, learner, read)
+        snapshot_steps = sorted(set(self.snapshot_steps))
         plateau = None if self.tol is None else Plateau(self.tol)
         first_rate = self.learning_rate / (X.shape[1] if self.step_size == "eta/N" else 1)
         for epoch in range(self.epochs):
             rate = first_rate * inverse_time(epoch, self.decay, self.decay_after)
-            for used in learner.epoch(rate, self.snapshot_every):
+            pauses = [step - self.n_steps_ for step in snapshot_steps]
+            for used in learner.epoch(rate, pauses):
                 read[used] = True
                 self.n_steps_ += len(used)
                 self._take_snapshot(task, learner, read)
@@ -108,7 +110,7 @@ class WinnerTakesAll(PrototypeModel):
         return coordinates.original(learner.prototypes), task.prototype_codes
 
     def _take_snapshot(self, task: Task, learner: Learner, read: Array) -> None:
-        if self.snapshot_every is not None:
+        if self.n_steps_ in self.snapshot_steps:
             prototypes = task.coordinates.original(learner.prototypes)
             self.snapshots_.append(Snapshot(self.n_steps_, int(read.sum()), prototypes))
 
