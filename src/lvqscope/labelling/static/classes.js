@@ -1,0 +1,26 @@
+// The classes and their keys. The browser remembers their order, so that a key keeps its meaning
+// from one day to the next, and in every tab.
+
+import { pool } from "./server.js";
+
+const KEYS = [..."1234567890abcdefghijklmopqstuvwy"]; // n, r, x and z are commands
+const STORED = `classes of ${pool.name}`;
+
+export const names = () => JSON.parse(localStorage.getItem(STORED)) ?? [];
+export const keyOf = (name) => (name === pool.not_an_object ? "x" : (KEYS[names().indexOf(name)] ?? ""));
+export const classOf = (key) => (key === "x" ? pool.not_an_object : names()[KEYS.indexOf(key)]);
+export const shown = (name) => (name === pool.not_an_object ? "Not an object" : name);
+
+const folded = (name) => name.toLowerCase().replaceAll("_", " ");
+export const find = (text) => [...names(), pool.not_an_object].find((name) => folded(name) === folded(text));
+
+/** A known class keeps its place and takes the new spelling. */
+export function add(more) {
+  const all = new Map([...names(), ...more].map((name) => [folded(name), name]));
+  all.delete(folded(pool.not_an_object));
+  localStorage.setItem(STORED, JSON.stringify([...all.values()]));
+}
+
+export function remove(name) {
+  localStorage.setItem(STORED, JSON.stringify(names().filter((other) => other !== name)));
+}
