@@ -85,7 +85,12 @@ def _config_file(given: Path | None) -> Path | None:
 def _snakemake(config: Path | None, arguments: list[str]) -> int:
     # The user's arguments come last, so that they win; the option before them takes one value only.
     ours = ["--configfile", str(config.absolute())] if config else []
-    ours += ["--cores", "all", "--snakefile", str(PIPELINE / "Snakefile")]
+    if "--slurm" in arguments:
+        arguments.remove("--slurm")
+        ours += ["--profile", str(PIPELINE / "profiles" / "slurm")]
+    elif not any(argument.startswith("--profile") for argument in arguments):
+        ours += ["--cores", "all"]
+    ours += ["--snakefile", str(PIPELINE / "Snakefile")]
     return subprocess.run([sys.executable, "-m", "snakemake", *ours, *arguments], check=False).returncode
 
 
@@ -121,7 +126,7 @@ def _parser() -> argparse.ArgumentParser:
         "run",
         help="run the pipeline",
         allow_abbrev=False,
-        usage="lvqscope run [CONFIG] [TARGET ...] [Snakemake's options]",
+        usage="lvqscope run [CONFIG] [TARGET ...] [--slurm] [Snakemake's options]",
         description=f"CONFIG is config.yaml or, without one, the demo. Targets: {', '.join(TARGETS)}.",
     )
 

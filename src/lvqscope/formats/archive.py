@@ -34,7 +34,7 @@ class Archive:
     """An open archive. Entries are read when they are asked for."""
 
     def __init__(self, path: Path) -> None:
-        self._arrays = NpzFile(str(path), allow_pickle=False)
+        self._arrays = NpzFile(path.open("rb"), own_fid=True, allow_pickle=False)
 
     def __enter__(self) -> Self:
         return self

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from lvqscope.arrays import Array
 from lvqscope.evaluation.context import Context
 from lvqscope.formats.archive import Archive, prefixed, write_archive
 
 
 def write_contexts(path: Path, contexts: Sequence[Context]) -> None:
-    entries = {}
+    entries: dict[str, Array] = {}
     for fold, context in enumerate(contexts):
         entries |= prefixed(str(fold), vars(context))
     write_archive(path, entries)

@@ -8,21 +8,8 @@ import pandas as pd
 from lvqscope.formats.archive import Archive, write_archive
 from lvqscope.formats.csv_out import write_csv
 
-_OBJECT_COLUMNS = [
-    "object_id",
-    "sample",
-    "image",
-    "x",
-    "y",
-    "length",
-    "width",
-    "angle",
-    "accepted",
-    "reason",
-    "page",
-    "length_um",
-    "width_um",
-]
+_OBJECT_COLUMNS = ["object_id", "sample", "image", "x", "y", "length", "width", "angle", "accepted", "reason"]
+_FURTHER_COLUMNS = ["page", "length_um", "width_um"]
 IMAGE_COLUMNS = ["image", "page", "sample", "accepted", "rejected", "sharpness", "flag"]
 
 

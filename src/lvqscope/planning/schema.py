@@ -45,7 +45,7 @@ def _with_text_keys(value: Any) -> Any:
     # YAML reads a data set called 2026 or 2026-03-01 as a number or a date.
     if isinstance(value, Mapping):
         return {str(key): _with_text_keys(item) for key, item in value.items()}
-    return value
+    return str(value) if value != value else value  # .nan would pass every bound
 
 
 def _explain(error: Any) -> str:

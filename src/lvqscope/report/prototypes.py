@@ -54,7 +54,8 @@ def prototype_cards(model: Model, examples: int) -> list[Card]:
 
 
 def relevances(model: Model) -> Relevances:
-    maps, named = [], []
+    maps = []
+    named: list[tuple[str, float]] = []
     for component, values in model.classifier.relevances.items():
         if shape := _shape(component):
             maps.append((component, _heat_map(values.reshape(shape), _typical_object(model))))

@@ -8,6 +8,7 @@ import pandas as pd
 from lvqscope.formats.archive import write_archive
 from lvqscope.formats.csv_out import write_csv
 from lvqscope.formats.labels import read_labels
+from lvqscope.formats.spelling import respellings
 from lvqscope.labelling.matching import match_labels
 from lvqscope.stages.job import log
 from lvqscope.store import ObjectStore
@@ -30,9 +31,10 @@ def object_labels(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """`label` and `chosen` for each row of `store.objects`, and the labels that could not be used."""
     labels = pd.DataFrame({"label": store.objects["label"], "chosen": ""})
-    if not files:
-        return labels, pd.DataFrame(columns=_PROBLEM_COLUMNS)
-    positions = pd.concat([read_labels(file, folder, keep=keep) for file in files], ignore_index=True)
-    matched, problems = match_labels(store.found, positions)
-    matched = matched[store.found["accepted"]].reset_index(drop=True)
-    return labels.mask(matched["label"] != "", matched), problems
+    problems = pd.DataFrame(columns=_PROBLEM_COLUMNS)
+    if files:
+        positions = pd.concat([read_labels(file, folder, keep=keep) for file in files], ignore_index=True)
+        matched, problems = match_labels(store.found, positions)
+        matched = matched[store.found["accepted"]].reset_index(drop=True)
+        labels = labels.mask(matched["label"] != "", matched)
+    return labels.replace({"label": respellings(labels["label"])}), problems

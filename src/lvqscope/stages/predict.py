@@ -12,9 +12,10 @@ from lvqscope.evaluation.fractions import estimate_fractions
 from lvqscope.evaluation.unfamiliar import unfamiliar_samples
 from lvqscope.evaluation.wrong_labels import likely_wrong
 from lvqscope.formats.archive import Archive, write_archive
-from lvqscope.formats.csv_out import write_csv
+from lvqscope.formats.csv_out import map_text, write_csv
 from lvqscope.formats.fold_models import read_fold_models, read_folds
 from lvqscope.formats.model import read_model
+from lvqscope.formats.spelling import folded
 from lvqscope.names import NOT_AN_OBJECT
 from lvqscope.store import ObjectStore
 
@@ -25,6 +26,8 @@ def predict(results: Path, model_file: Path, folds_file: Path | None, fold_model
     classes = model.classifier.classes
     with Archive(results / "work" / "labels.npz") as archive:
         labels = archive.table("labels")["label"]
+    spellings = {folded(name): name for name in classes.tolist() if folded(name)}
+    labels = map_text(labels, lambda label: spellings.get(folded(label), label))
     # A sample whose frames are all empty keeps its rows.
     sample_names = (
         pd.Index(store.objects["sample"].unique()).union(store.images["sample"].unique()).sort_values()

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from lvqscope.arrays import Image
+from lvqscope.arrays import Array, Image
 from lvqscope.errors import InputError
 from lvqscope.formats.calibration import read_calibration
-from lvqscope.formats.images import read_mask, read_pages
+from lvqscope.formats.images import read_masks, read_pages
 from lvqscope.formats.listing import list_images
 from lvqscope.formats.segments import Frame, write_segments
 from lvqscope.imaging.crops import locate_in_crop
 from lvqscope.imaging.masks import objects_from_mask
-from lvqscope.imaging.objects import Calibration, Detection
+from lvqscope.imaging.objects import Calibration
 from lvqscope.imaging.quality import sharpness
 from lvqscope.imaging.segment import find_objects
 from lvqscope.names import Source
@@ -46,20 +46,25 @@ def segment(
 def _frames(
     folder: Path, image: str, mask: str | None, source: Source, calibration: Calibration
 ) -> Iterator[Frame]:
+    masks = read_masks(Path(mask)) if mask else iter(())
     for page, pixels in enumerate(read_pages(folder / image), start=1):
         if source == "crops":
             yield Frame(image, page, _content(pixels), np.nan, [locate_in_crop(pixels, calibration)])
             continue
-        found = _masked(pixels, Path(mask), page, calibration) if mask else find_objects(pixels, calibration)
+        if mask:
+            found = objects_from_mask(pixels, _fitting(next(masks, None), pixels, mask), calibration)
+        else:
+            found = find_objects(pixels, calibration)
         yield Frame(image, page, _content(pixels), sharpness(pixels, found, calibration), found)
 
 
-def _masked(pixels: Image, file: Path, page: int, calibration: Calibration) -> list[Detection]:
-    mask = read_mask(file, page)
+def _fitting(mask: Array | None, pixels: Image, file: str) -> Array:
+    if mask is None:
+        raise InputError(f"{file} has fewer pages than its image.")
     if mask.shape != pixels.shape[:2]:
         sizes = ["×".join(map(str, shape[1::-1])) for shape in (mask.shape, pixels.shape)]
         raise InputError(f"{file} has {sizes[0]} pixels, but its frame has {sizes[1]}.")
-    return objects_from_mask(pixels, mask, calibration)
+    return mask
 
 
 def _content(pixels: Image) -> int:

@@ -1,0 +1,21 @@
+# snakemake --profile profiles/slurm      or      lvqscope run --slurm
+executor: slurm
+jobs: 100
+retries: 2 # each attempt asks for more memory and time; see the rules
+latency-wait: 60
+
+# Small jobs share a Slurm job, two at a time.
+cores: 2
+groups:
+  segment_batch: batches
+  measure_batch: batches
+  classify_batch: classify
+  attach_labels: folds
+  make_folds: folds
+  fit_context: folds
+  predict_samples: results
+  score_methods: results
+  describe_dataset: results
+group-components:
+  batches: 4
+  classify: 20
