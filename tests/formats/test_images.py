@@ -178,7 +178,8 @@ def test_pages_of_any_size_count_but_thumbnails_do_not(tmp_path):
 
 def test_each_file_of_an_ome_set_gives_only_its_own_frames(tmp_path):
     planes = "".join(
-        f'<TiffData FirstT="{t}" IFD="0" PlaneCount="1"><UUID FileName="{t}.tif">urn:uuid:{t}</UUID></TiffData>'
+        f'<TiffData FirstT="{t}" IFD="0" PlaneCount="1">'
+        f'<UUID FileName="{t}.tif">urn:uuid:{t}</UUID></TiffData>'
         for t in range(2)
     )
     for t in range(2):

@@ -9,9 +9,9 @@ import pandas as pd
 
 from lvqscope.formats.atomic import replacing
 
-# Signs alone ("+", "--") and signed numbers ("-1") are common class names, and harmless.
+# Signs alone ("++", "+/-") and signed numbers ("-1") are common class names, and harmless.
 # Leading white space can hide a formula, and readers tend to drop it.
-_FORMULA = r"(?![+-]+\Z|[+-][0-9]+(?:\.[0-9]+)?\Z)[\s=+\-@]"
+_FORMULA = r"(?![-+/]+\Z|[+-][0-9]+(?:\.[0-9]+)?\Z)[\s=+\-@]"
 # Text that already looks escaped is escaped again, so that the inverse is exact.
 _NEEDS_ESCAPE = re.compile(f"'*{_FORMULA}")
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,8 @@ _IDENTIFIER = re.compile(
     r"|row|item|roi|frame|slice|fold|label|sample|class"
 )
 _POSITION = re.compile(r"[xy]m?|b[xy]|[xy]start|feret[xy]|.*(center|centre|centroid|location).* [xy]")
+_IMAGEJ_SUMMARY = ["mean", "sd", "min", "max"]
+_TOTALS = {"total", "totals", "grand total", "sum", "mean", "average"}
 _ROWS_TO_JUDGE = 20  # in fewer, a measurement can look like a counter by chance
 
 
@@ -51,9 +54,10 @@ def read_feature_table(
     The features are exactly `columns` if given, and otherwise all measurements that are not in `ignore`.
     """
     table = read_table(path, [label or "label", sample or "sample"], [*ignore, *(columns or ())])
+    notes: list[str] = []
+    table = _without_summary(table, notes)
     if not len(table.lines):
         raise InputError(f"{path}: there are no rows below the header.")
-    notes = list(table.notes)
     sample_column = table.require(sample) if sample else _default_column(table, "sample", [label, *ignore])
     label_column = table.require(label) if label else _default_column(table, "label", [sample, *ignore])
     if not label and _names_each_row(table, label_column):
@@ -67,14 +71,38 @@ def read_feature_table(
         features = _measurements(table, [c for c in range(len(table.names)) if c not in taken], notes)
     else:
         features = [table.require(name) for name in columns]
+    values = _values(table, features)
+    measured = ~np.isnan(values).all(axis=1)
+    if not measured.any():
+        raise InputError(f"{path}: the feature columns hold no values.")
+    if not measured.all():  # footnotes, mostly
+        notes.append(
+            f"Rows left out because they hold no measurement: {np.sum(~measured):,}, "
+            f"first on line {table.lines[measured.argmin()]}."
+        )
+        table, values = table.rows(measured), values[measured]
+    names = [table.names[column] for column in features] if columns is None else list(columns)
+    _note_missing(values, names, table.lines, notes)
     return FeatureTable(
-        values=_values(table, features, notes),
-        columns=[table.names[column] for column in features] if columns is None else list(columns),
+        values=values,
+        columns=names,
         labels=_labels(table, label_column, notes),
         samples=_samples(table, sample_column),
         lines=table.lines,
         notes=notes,
     )
+
+
+def _without_summary(table: Table, notes: list[str]) -> Table:
+    """Drop ImageJ's "Summarize" block, or a spreadsheet's total, from the end."""
+    for _, column in table.cells.select_dtypes(exclude=["number", "bool"]).items():
+        last = [folded(str(cell)).rstrip(":") for cell in column.iloc[-len(_IMAGEJ_SUMMARY) :]]
+        is_total = last and last[-1] in _TOTALS and (column == column.iloc[-1]).sum() == 1
+        if is_total or last == _IMAGEJ_SUMMARY:
+            start = table.lines[-1 if is_total else -len(last)]
+            notes.append(f"The summary from line {start} on was left out.")
+            return table.rows(table.lines < start)
+    return table
 
 
 def _default_column(table: Table, name: str, claimed: Sequence[str | None]) -> int | None:
@@ -106,7 +134,7 @@ def _measurements(table: Table, candidates: list[int], notes: list[str]) -> list
         raise InputError(" ".join([f"{table.path}: no column holds measurements.", *notes]))
     if positions := [table.names[c] for c in kept if _POSITION.fullmatch(folded(table.names[c]))]:
         notes.append(
-            f"Columns used as features although they look like positions in the image: {listed(positions)}. "
+            f"Columns used as features although they look like positions: {listed(positions)}. "
             "List them under `ignore` if they are."
         )
     return kept
@@ -117,7 +145,7 @@ def _reason_to_leave_out(table: Table, column: int) -> str:
         return "they hold text"
     if _IDENTIFIER.fullmatch(folded(table.names[column]).strip("!#. ")):
         return "they are named like identifiers (rename one to use it)"
-    values = table.numbers(column)
+    values = table.numbers(column, " Or leave the cell empty, or list the column under `ignore`.")
     values = values[np.isfinite(values)]
     if not len(values):
         return "they hold no values"
@@ -128,20 +156,23 @@ def _reason_to_leave_out(table: Table, column: int) -> str:
     return ""
 
 
-def _values(table: Table, features: list[int], notes: list[str]) -> Array:
+def _values(table: Table, features: list[int]) -> Array:
     values = np.empty((len(table.lines), len(features)), np.float32)
     with np.errstate(over="ignore"):  # too large for float32 counts as infinite
         for position, column in enumerate(features):
-            values[:, position] = table.numbers(column)
-    missing = ~np.isfinite(values)
-    if missing.any():
-        values[missing] = np.nan
-        names = [table.names[column] for column in np.compress(missing.any(axis=0), features)]
-        notes.append(
-            f"Missing or infinite values: {missing.sum():,}, in {listed(names)}, first on line "
-            f"{table.lines[missing.any(axis=1).argmax()]}. Each counts as its column's median in the training data."
-        )
+            values[:, position] = table.numbers(column, " Or leave the cell empty.")
+    values[np.isinf(values)] = np.nan
     return values
+
+
+def _note_missing(values: Array, names: list[str], lines: Array, notes: list[str]) -> None:
+    missing = np.isnan(values)
+    if missing.any():
+        notes.append(
+            f"Missing or infinite values: {missing.sum():,}, in "
+            f"{listed(list(compress(names, missing.any(axis=0))))}, first on line "
+            f"{lines[missing.any(axis=1).argmax()]}. Each counts as its column's median in the training data."
+        )
 
 
 def _labels(table: Table, column: int | None, notes: list[str]) -> Array:
@@ -154,9 +185,6 @@ def _labels(table: Table, column: int | None, notes: list[str]) -> Array:
 def _samples(table: Table, column: int | None) -> Array:
     samples = map_text(table.text(column), tidy).to_numpy(object)
     unnamed = samples == ""
-    if column is not None and unnamed.any() and not unnamed.all():
-        raise InputError(
-            f'{table.path}, line {table.lines[unnamed.argmax()]}: the column "{table.names[column]}" is empty. '
-            "Give every row its sample."
-        )
+    if column is not None and not unnamed.all():
+        table.refuse(unnamed, f'the column "{table.names[column]}" is empty. Give every row its sample.')
     return samples

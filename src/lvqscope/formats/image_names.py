@@ -11,7 +11,7 @@ _Parts = tuple[str, ...]
 
 
 class ImageNames:
-    """Looks up names with backslashes, in another case, without extension, or with more or fewer folders."""
+    """Finds images by names with backslashes, in another case, or with more or fewer parts."""
 
     def __init__(self, images: Sequence[str]) -> None:
         self._images = dict.fromkeys(images)
@@ -26,6 +26,9 @@ class ImageNames:
         # Images are often converted to another format after they were labelled.
         return self._ending_in(parts) or self._ending_in(_without_suffix(parts))
 
+    def has_folder(self, name: str) -> bool:
+        return not self._folders.isdisjoint(_parts(name))
+
     def _ending_in(self, parts: _Parts) -> list[str]:
         for start in range(len(parts)):
             if start and parts[start - 1] in self._folders:
@@ -38,7 +41,7 @@ class ImageNames:
 
     @cached_property
     def _endings(self) -> dict[_Parts, tuple[list[str], list[str]]]:
-        """For each ending of a path, the images of which it is the whole path, and those with more folders."""
+        """For each ending of a path, the images whose whole path it is, and those with more folders."""
         endings: dict[_Parts, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for image in self._images:
             for parts in {_parts(image), _without_suffix(_parts(image))}:

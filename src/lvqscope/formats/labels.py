@@ -29,7 +29,8 @@ def read_labels(path: Path, frames: Path, keep: Sequence[str] = ()) -> pd.DataFr
     """The labels in a table, an annotation file or a folder of annotation files.
 
     The columns are image, page, x, y, label, chosen and source. `image` is the path relative to `frames` if
-    there is such an image, and as written otherwise. If `keep` names any labels, all others are dropped.
+    there is such an image, and as written otherwise. If `keep` names any labels, all others are dropped,
+    except those made on the labelling page.
     """
     images = ImageNames(list_images(frames))
     suffix = path.suffix.lower()
@@ -49,34 +50,38 @@ def write_labels(path: Path, labels: pd.DataFrame) -> None:
 
 
 def _only(labels: pd.DataFrame, keep: Sequence[str], path: Path) -> pd.DataFrame:
-    found = sorted(labels["label"].unique())
+    own = labels["chosen"] == ""
+    found = sorted(labels.loc[own, "label"].unique())
     for name in keep:
-        if folded(name) not in map(folded, found):
+        if found and folded(name) not in map(folded, found):
             raise InputError(f'{path}: there is no label "{name}" to keep. The labels are {listed(found)}.')
-    return labels[map_text(labels["label"], folded).isin([folded(name) for name in keep])]
+    return labels[~own | map_text(labels["label"], folded).isin([folded(name) for name in keep])]
 
 
 def _from_table(path: Path, images: ImageNames) -> pd.DataFrame:
     table = read_table(path, text=["image", "label", "chosen"], expected=["x", "y", "page"])
-    names, labels = (map_text(table.text(table.require(name)), unescape) for name in ("image", "label"))
-    chosen = table.find("chosen")
-    sources = pd.Series([f"{path.name}, line {line}" for line in table.lines.tolist()], names.index)
-    _refuse(table, (names == "").to_numpy(), "the image is missing. Give every row its image.")
-    first_lines = {name: line for line, name in names.drop_duplicates().items()}
-    x, y = (table.numbers(table.require(axis)) for axis in "xy")
-    _refuse(table, ~np.isfinite(x + y), "x or y is missing. Give the position in pixels, or delete the row.")
+    image, x_column, y_column, label = map(table.require, ("image", "x", "y", "label"))
+    # A row with neither a label nor a position is a note, or an image that is still to be done.
+    table = table.rows(table.cells[[x_column, y_column, label]].notna().any(axis=1).to_numpy())
+    names, labels = map_text(table.text(image), unescape), map_text(table.text(label), unescape)
+    x, y = table.numbers(x_column), table.numbers(y_column)
+    table.refuse((names == "").to_numpy(), "the image is missing. Give every row its image.")
+    table.refuse(~np.isfinite(x + y), "x or y is missing. Give the position in pixels, or delete the row.")
+    resolved = {
+        name: _image([name], images, f"{path}, line {line}") or name
+        for line, name in names.drop_duplicates().items()
+    }
+    chosen, file = table.find("chosen"), path.name
     return pd.DataFrame(
         {
-            "image": map_text(
-                names, lambda name: _image([name], images, f"{path}, line {first_lines[name]}") or name
-            ),
+            "image": names.map(resolved),
             "page": _pages(table),
             "x": x,
             "y": y,
             # Only write_labels makes a `chosen` column, and what it wrote has no stray spaces to tidy.
             "label": map_text(labels, tidy) if chosen is None else labels,
             "chosen": map_text(table.text(chosen), tidy),
-            "source": sources,
+            "source": [f"{file}, line {line}" for line in table.lines.tolist()],
         }
     )
 
@@ -86,13 +91,8 @@ def _pages(table: Table) -> Array:
     pages = np.ones(len(table.lines)) if column is None else table.numbers(column)
     pages = np.where(np.isnan(pages), 1, pages)
     whole = pages == pages.clip(1, np.iinfo(np.int32).max).round()
-    _refuse(table, ~whole, "the page must be a whole number, counting from 1.")
+    table.refuse(~whole, "the page must be a whole number, counting from 1.")
     return pages
-
-
-def _refuse(table: Table, faulty: Array, message: str) -> None:
-    if faulty.any():
-        raise InputError(f"{table.path}, line {table.lines[faulty.argmax()]}: {message}")
 
 
 def _image(names: Sequence[str], images: ImageNames, source: str) -> str | None:
@@ -116,8 +116,9 @@ def _from_annotations(folder: Path, files: list[str], frames: Path, images: Imag
         for mark in marks
     ]
     if not rows:
+        place = folder / files[0] if len(files) == 1 else folder
         raise InputError(
-            f"{folder / files[0] if len(files) == 1 else folder}: found no YOLO, LabelMe or Pascal VOC labels. "
+            f"{place}: found no YOLO, LabelMe or Pascal VOC labels. "
             "For a table of labels, give the path of the table itself."
         )
     return pd.DataFrame(rows, columns=list(_COLUMNS))
@@ -133,22 +134,21 @@ def _annotated_images(
     for file in candidates:
         path = folder / file
         own_name = str(file.with_suffix(""))
-        # Folders such as train/ say nothing about the image, but only a unique name can do without them.
-        names = [own_name, str(path.absolute().with_suffix(""))]
-        is_unique = stem_counts[file.stem] == 1
-        names += [file.stem] * is_unique
+        yolo_twin = f"/{own_name}".replace("/labels/", "/images/")  # train/labels/1.txt, train/images/1.png
+        names = [own_name, yolo_twin, str(path.absolute().with_suffix(""))]
+        # A name can do without its folder only if that folder neither tells files apart nor is a sample.
+        needs_folder = stem_counts[file.stem] > 1 or images.has_folder(file.parent.name)
+        names += [] if needs_folder else [file.stem]
         if reader := _READERS.get(file.suffix.lower()):
             if annotation := reader(path):
                 # The file's own name comes first: copies and renamed files keep a stale name inside.
-                image = _image(names + annotation.image_names * is_unique, images, str(path))
+                image = _image(names + ([] if needs_folder else annotation.image_names), images, str(path))
                 if image and annotation.image_size:
                     _check_size(path, annotation.image_size, frames / image)
                 yield str(file), image or own_name, annotation.marks
         elif image := _image(names, images, str(path)):
             yield str(file), image, read_yolo(path, image_size(frames / image), classes_in(path.parent))
-        elif is_yolo(
-            path
-        ):  # without its image it has no positions, but its labels must be listed as unmatched
+        elif is_yolo(path):  # without an image there are no positions, but the labels must still be listed
             yield str(file), own_name, read_yolo(path, (np.nan, np.nan), classes_in(path.parent))
 
 

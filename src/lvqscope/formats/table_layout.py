@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from statistics import median_low
 
 from lvqscope.formats.spelling import folded, tidy
@@ -13,6 +14,7 @@ HEAD_LINES = 200
 SEPARATORS = "\t;,"  # by preference, since a comma in a semicolon-separated row is a decimal comma
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+_MARK = re.compile("[.,]")
 _COULD_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -41,14 +43,17 @@ class Layout:
     def decimal_mark(self, columns: Collection[int]) -> str:
         """The mark that most numbers in `columns` use, where 1,234 and 1.234 settle nothing."""
         clear: Counter[str] = Counter()
-        doubtful: Counter[str] = Counter()
-        for cell in (cell for row in self.rows for column, cell in enumerate(row) if column in columns):
-            if _NUMBER.fullmatch(cell):
-                (doubtful if _COULD_BE_THOUSANDS.fullmatch(cell) else clear).update(set(cell) & {".", ","})
+        always_a_point = False
+        for column in columns:
+            cells = [
+                cell for row in self.rows for cell in row[column : column + 1] if _NUMBER.fullmatch(cell)
+            ]
+            clear.update(_MARK.findall(" ".join(filterfalse(_COULD_BE_THOUSANDS.fullmatch, cells))))
+            always_a_point |= bool(cells) and all("." in cell for cell in cells)
         if clear:
             return "," if clear[","] > clear["."] else "."
-        # Spreadsheets separate by semicolons exactly where the comma is the decimal mark.
-        return "," if self.separator == ";" and doubtful[","] >= doubtful["."] else "."
+        # Semicolons go with decimal commas, unless a column has ImageJ's three decimals throughout.
+        return "," if self.separator == ";" and not always_a_point else "."
 
 
 def find_layout(
@@ -80,9 +85,7 @@ def _find_header(rows: Sequence[list[str]], wanted: set[str]) -> tuple[int, int]
     widths = [sum(map(bool, row)) for row in rows]
     usual_width = median_low(widths[len(widths) // 2 :])
     recognised = [
-        len(wanted.intersection(folded(cell) for cell in row if cell[-1:].isalpha() or cell[:1].isalpha()))
-        if 2 * width >= usual_width
-        else 0
+        len(wanted.intersection(map(folded, row))) if 2 * width >= usual_width else 0
         for row, width in zip(rows, widths, strict=True)
     ]
     if most := max(recognised):

@@ -5,7 +5,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -25,9 +25,9 @@ MAX_CELLS = 80_000_000
 
 _MISSING = ["", "NA", "N/A", "NaN", "nan", "null", "None", "-", "?", "∞", "-∞"]
 _MISSING += ["#N/A", "#NV", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!"]
-_MEANT_AS_NUMBER = re.compile(r"[-+(]?\d[\d.,' ]*(\)|-|%| \S{1,4})?")
-_IMAGEJ_SUMMARY = ["mean", "sd", "min", "max"]
-_TOTALS = {"total", "totals", "grand total", "sum", "mean", "average"}
+_MISSING_FOLDED = {text.casefold() for text in _MISSING}
+_MEANT_AS_NUMBER = re.compile(r"[-+(]?\d[\d.,'\s]*(\)|-|%|\s\S{1,4})?")
+_THOUSANDS_SPACE = re.compile(r"(?<=\d) (?=\d{3}\b)")
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,6 @@ class Table:
     cells: pd.DataFrame
     """Indexed by the line in the file."""
     decimal_mark: str
-    notes: list[str]
 
     @property
     def lines(self) -> Array:
@@ -61,6 +60,14 @@ class Table:
             )
         return column
 
+    def refuse(self, faulty: Array, message: str) -> None:
+        """Raise `message` for the first of the `faulty` rows, if there is one."""
+        if faulty.any():
+            raise InputError(f"{self.path}, line {self.lines[faulty.argmax()]}: {message}")
+
+    def rows(self, kept: Array) -> "Table":
+        return self if kept.all() else replace(self, cells=self.cells[kept])
+
     def text(self, column: int | None) -> pd.Series:
         """A column that was read as text, exactly as written. No column gives empty texts."""
         return pd.Series("", self.cells.index) if column is None else self.cells[column].fillna("")
@@ -73,14 +80,14 @@ class Table:
         )
         return 2 * words > np.count_nonzero(~np.isnan(values)) + len(strays)
 
-    def numbers(self, column: int) -> Array:
-        """float64, with NaN for missing values. Any other text is an error."""
+    def numbers(self, column: int, advice: str = "") -> Array:
+        """float64, with NaN for missing values. Any other text is an error, which ends in `advice`."""
         values, strays = self._parse(column)
         if len(strays):
             raise InputError(
-                f'{self.path}, line {strays.index[0]}: "{strays.iloc[0]}" in column "{self.names[column]}" is not '
-                f"a plain number. Write it like 1234{self.decimal_mark}5, without units or thousands "
-                "separators, or leave the cell empty."
+                f'{self.path}, line {strays.index[0]}: "{strays.iloc[0][:60]}" in column '
+                f'"{self.names[column]}" is not a plain number. Write it like 1234{self.decimal_mark}5, '
+                f"without units or thousands separators.{advice}"
             )
         return values
 
@@ -173,10 +180,7 @@ def _read_rows(path: Path, file: TextIO, layout: Layout | None, text: Sequence[s
     cells.index = layout.header_line + _line_offsets(cells)
     if (overlong := cells.pop(width).dropna()).size:
         raise _too_many_cells(path, overlong.index[0], layout)
-    cells = _without_empty_rows(cells)
-    summary = cells.index[len(cells) - _summary_rows(cells) :]
-    notes = [f"Left out the summary from line {summary[0]} of {path.name} on."] if len(summary) else []
-    return Table(path, layout.names, cells.iloc[: len(cells) - len(summary)], decimal_mark, notes)
+    return Table(path, layout.names, _without_empty_rows(cells), decimal_mark)
 
 
 def _explain(error: Exception, path: Path, layout: Layout) -> InputError:
@@ -214,20 +218,6 @@ def _without_empty_rows(cells: pd.DataFrame) -> pd.DataFrame:
     return cells.drop(index=cells.index[empty]) if len(empty) else cells
 
 
-def _summary_rows(cells: pd.DataFrame) -> int:
-    """How many rows at the end are ImageJ's "Summarize" block or a spreadsheet's total."""
-    for _, column in cells.select_dtypes(exclude=["number", "bool"]).items():
-        last = [folded(str(cell)).rstrip(":") for cell in column.iloc[-len(_IMAGEJ_SUMMARY) :]]
-        if last == _IMAGEJ_SUMMARY:
-            return len(last)
-        if last and last[-1] in _TOTALS and (column == column.iloc[-1]).sum() == 1:
-            return 1
-    return 0
-
-
-_MISSING_FOLDED = {text.casefold() for text in _MISSING}
-
-
 def _to_number(cell: object, decimal_mark: str) -> float | None:
     """NaN for a missing value, and None for text that is no number."""
     if not isinstance(cell, str):
@@ -238,6 +228,6 @@ def _to_number(cell: object, decimal_mark: str) -> float | None:
     if "_" in text or (decimal_mark == "," and "." in text):  # float() would take 1_2 for 12
         return None
     try:
-        return float(text.replace(decimal_mark, "."))
+        return float(_THOUSANDS_SPACE.sub("", text).replace(decimal_mark, "."))
     except ValueError:
         return None

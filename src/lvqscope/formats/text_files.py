@@ -9,10 +9,10 @@ from lvqscope.errors import InputError
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
+def open_text(path: Path, errors: str = "strict") -> Iterator[TextIO]:
     """Open `path` with its line ends untouched. A failure to read it is an InputError."""
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
+        with path.open(encoding="utf-8-sig", errors=errors, newline="") as file:
             yield file
     except UnicodeDecodeError as error:
         raise InputError(

@@ -90,8 +90,8 @@ def _frame(page: TiffPage, planes: Sequence[Callable[[], Array]]) -> StoredFrame
         raise ValueError("its colours are neither grey nor RGB")
     if channels > 3:
         raise ValueError(
-            f"it has {channels} channels, and a frame can have three. In Fiji, drop some with Image > Color > "
-            "Arrange Channels or, if they are really frames, say so in Image > Properties"
+            f"it has {channels} channels, and a frame can have three. In Fiji, drop some with Image > "
+            "Color > Arrange Channels or, if they are really frames, say so in Image > Properties"
         )
     if page.imagedepth > 1:
         raise ValueError("it stores a volume in one page")

@@ -18,8 +18,9 @@ def read_sheets(path: Path) -> dict[str, str]:
         if path.stat().st_size > MAX_MEGABYTES * 1e6:
             raise InputError(f'{path}: workbooks are limited to {MAX_MEGABYTES} MB. Save it as "CSV UTF-8".')
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+            merged = path.suffix.lower() != ".ods"  # calamine cannot tell which of its cells are merged
             return {
-                sheet.name: _as_text(workbook.get_sheet_by_name(sheet.name))
+                sheet.name: _as_text(workbook.get_sheet_by_name(sheet.name, load_merged_cells=merged), merged)
                 for sheet in workbook.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             }
@@ -27,9 +28,13 @@ def read_sheets(path: Path) -> dict[str, str]:
         raise InputError(f"{path}: cannot read this workbook ({error}).") from error
 
 
-def _as_text(sheet: CalamineSheet) -> str:
+def _as_text(sheet: CalamineSheet, merged: bool) -> str:
     text = io.StringIO()
     rows = sheet.to_python(skip_empty_area=False)
+    # A label merged down several rows is stored in the first, and meant for them all.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if merged else []:
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
     csv.writer(text, delimiter="\t").writerows(map(_as_shown, row) for row in rows)
     return text.getvalue()
 

@@ -17,7 +17,7 @@ _LINE = re.compile(r"\s*\d+(\.0*)?(\s+[-+\d.,eE]+){4,}\s*")
 
 def is_yolo(path: Path) -> bool:
     """Whether the first line that holds anything looks like YOLO's."""
-    with open_text(path) as file:
+    with open_text(path, errors="replace") as file:  # a note beside the labels may be in any encoding
         return bool(_LINE.fullmatch(next((line for line in file if line.strip()), "")))
 
 
