@@ -128,6 +128,14 @@ def test_labels_picked_for_being_hard_do_not_inflate_the_confusions():
     assert world.estimate([[400, 1600]], errors)[0][0, 0] == pytest.approx(0.2, abs=0.03)
 
 
+@pytest.mark.parametrize(("separation", "expected"), [(0, 1.0), (4, 0.2)])
+def test_context_decides_only_between_classes_that_look_alike(separation, expected):
+    world = World(separation=separation)
+    objects, says_first_class = world.objects([[4, 16]]), np.zeros(20, int)
+    fraction, _, _ = estimate_fractions(*objects, world.errors(), np.ones(2, bool), says_first_class)
+    assert fraction[0, 0] == pytest.approx(expected, abs=0.1)
+
+
 def test_variation_between_samples_is_measured():
     steady, drifting = (World(drift=drift).errors(6000).variation for drift in (0, 0.4))
     assert steady.max() < 0.005 and drifting.min() > 0.03

@@ -19,7 +19,7 @@ _STRENGTHS = np.geomspace(4, 1024, 9)
 
 # A class is never known better than from its random labels, plus this much for the probabilities.
 _FREE_LABELS = 3
-_WORTH_OF_A_PICKED_LABEL = 0.25
+_WORTH_OF_A_PICKED_LABEL = 0.1
 
 # Candidates for the variation between samples, and a log-normal prior that decides where samples are few.
 _VARIATIONS = np.geomspace(0.0005, 0.5, 19)
@@ -39,7 +39,7 @@ class ErrorModel:
     support: Array
     """(classes,): how many independent labels each row of `confusions` is worth."""
     variation: Array
-    """(classes,): how much each row differs between samples, as the correlation between two objects' answers."""
+    """(classes,): how much each row differs between samples, as an intraclass correlation."""
 
     @classmethod
     def fit(

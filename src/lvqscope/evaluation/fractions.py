@@ -21,17 +21,24 @@ _SLACK = 0.25  # objects; a continuity correction, for classes with one or two m
 
 
 def estimate_fractions(
-    probabilities: Array, samples: Array, errors: ErrorModel, counted: Array
+    probabilities: Array,
+    samples: Array,
+    errors: ErrorModel,
+    counted: Array,
+    with_context: Array | None = None,
 ) -> tuple[Array, Array, Array]:
     """The fraction of each class among a sample's objects, and the ends of its 95% interval.
 
-    `probabilities` are of the first stage, without context, and `samples` are codes from 0. Each result is
-    (samples, classes). Fractions sum to 1 over the `counted` classes; for the others, all three are 0.
+    `probabilities` are of the first stage, without context, and `samples` are codes from 0. If the model
+    uses context, `with_context` is the class that it finally gave each object. Each result is (samples,
+    classes). Fractions sum to 1 over the `counted` classes; for the others, all three are 0.
     """
     classes, answers = errors.confusions.shape
     tallies = np.zeros((samples.max(initial=-1) + 1, answers))
     np.add.at(tallies, (samples, errors.answers(probabilities)), 1)
     counts = _refined_counts(_class_counts(tallies, errors), probabilities, samples, errors)
+    if with_context is not None:
+        counts = _towards_context(counts, with_context, probabilities, samples, errors)
 
     results = np.zeros((3, len(tallies), classes))
     for rows in _blocks(len(tallies), answers**2):
@@ -81,13 +88,37 @@ def _refined_counts(counts: Array, probabilities: Array, samples: Array, errors:
     """A few more steps of EM, on each object's own probabilities instead of the tallies of answers."""
     classes = counts.shape[1]
     for _ in range(_REFINING_STEPS):
-        mix, counts = counts + _PRIOR_OBJECTS / classes, np.zeros_like(counts)
-        for rows in _blocks(len(samples), classes):
-            posterior = errors.likelihoods(probabilities[rows]) * mix[samples[rows]]
-            posterior /= posterior.sum(axis=1, keepdims=True)
-            cells = samples[rows, None].astype(np.intp) * classes + np.arange(classes)
-            np.add.at(counts.reshape(-1), cells.ravel(), posterior.ravel())
+        previous, counts = counts, np.zeros_like(counts)
+        for owners, joint in _joint_likelihoods(previous, probabilities, samples, errors):
+            cells = owners[:, None] * classes + np.arange(classes)
+            np.add.at(counts.reshape(-1), cells.ravel(), (joint / joint.sum(axis=1, keepdims=True)).ravel())
     return counts
+
+
+def _towards_context(
+    counts: Array, with_context: Array, probabilities: Array, samples: Array, errors: ErrorModel
+) -> Array:
+    """Adopt the counts made with context, as far as they explain the objects' looks equally well.
+
+    Context tells look-alikes apart, but misleads in a sample whose mix is of a new kind.
+    """
+    suggested = np.zeros_like(counts)
+    np.add.at(suggested, (samples, with_context), 1)
+    log_ratio = np.zeros(len(counts))
+    for sign, candidate in ((1, suggested), (-1, counts)):
+        for owners, joint in _joint_likelihoods(candidate, probabilities, samples, errors):
+            np.add.at(log_ratio, owners, sign * np.log(joint.sum(axis=1)))
+    return counts + np.exp(np.minimum(log_ratio, 0))[:, None] * (suggested - counts)
+
+
+def _joint_likelihoods(
+    counts: Array, probabilities: Array, samples: Array, errors: ErrorModel
+) -> Iterator[tuple[Array, Array]]:
+    """For blocks of objects: their samples, and each class's likelihood times its weight in the sample."""
+    mix = counts + _PRIOR_OBJECTS / counts.shape[1]
+    for rows in _blocks(len(samples), counts.shape[1]):
+        owners = samples[rows].astype(np.intp)
+        yield owners, errors.likelihoods(probabilities[rows]) * mix[owners]
 
 
 def _count_intervals(tallies: Array, counts: Array, errors: ErrorModel, sets: Array) -> tuple[Array, Array]:
@@ -103,7 +134,7 @@ def _count_intervals(tallies: Array, counts: Array, errors: ErrorModel, sets: Ar
     variances = np.maximum(weights**2 @ errors.confusions.T - means**2, 0)
 
     def moments(members: Array) -> tuple[Array, ...]:
-        """Per object of these classes: the score's mean, its own variance, and the variances that all share."""
+        """Per object of these classes: the score's mean, its own variance, and two that all share."""
         likely, possible = (
             _shares(members * counts[:, None] + 1e-6 * members),
             _shares(members * mix[:, None]),
