@@ -108,14 +108,15 @@ def _apertures(taxon: Description, radius: Array, to_aperture: Array, wall: Arra
 def _winged_grain(body: Body, taxon: Description, along: Array, across: Array, rng: Generator) -> Array:
     """A conifer's grain: a corpus between two air sacs with a net on them."""
     sac_length = taxon["sacs"] * body.length
-    corpus, _ = _polar(along, across + 0.04 * body.width, 0.68 * body.length, 0.92 * body.width)
+    corpus, _ = _polar(along, across, 0.78 * body.length, body.width)
     outwards = np.abs(along) - (body.length - sac_length) / 2
     sacs, _ = _polar(outwards, across - 0.1 * body.width, sac_length, 0.8 * body.width)
-    net = 0.7 + 0.6 * bump(mottle(along.shape, 1.4, rng), 0.5)
-    return sum(
-        ramp((1 - radius) * body.width / 2) * (fill + 0.5 * ramp(radius - 1 + taxon["wall"], 0.08))
-        for radius, fill in ((corpus, 0.85), (sacs, net))
+    net = 0.65 + 0.5 * bump(mottle(along.shape, 1.4, rng), 0.5)
+    corpus_density, sac_density = (
+        ramp((1 - radius) * body.width / 2) * (fill + 0.4 * ramp(radius - 1 + taxon["wall"], 0.08))
+        for radius, fill in ((corpus, 1.0), (sacs, net))
     )
+    return np.maximum(corpus_density, sac_density) + 0.2 * np.minimum(corpus_density, sac_density)
 
 
 def _non_pollen(body: Body, along: Array, across: Array, rng: Generator) -> tuple[Array, Array]:
