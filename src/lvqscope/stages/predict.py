@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.arrays import Array, dense, places_in
+from lvqscope.classifier.model import PrototypeClassifier
 from lvqscope.evaluation.error_model import ErrorModel
 from lvqscope.evaluation.fractions import estimate_fractions
 from lvqscope.evaluation.unfamiliar import unfamiliar_samples
@@ -24,41 +25,32 @@ def predict(results: Path, model_file: Path, folds_file: Path | None, fold_model
     """A labelled object is predicted by the model without its fold, any other by the final model."""
     store, model = ObjectStore(results), read_model(model_file)
     classes = model.classifier.classes
-    with Archive(results / "work" / "labels.npz") as archive:
-        labels = archive.table("labels")["label"]
-    spellings = {folded(name): name for name in classes.tolist() if folded(name)}
-    labels = map_text(labels, lambda label: spellings.get(folded(label), label))
+    labels = _labels(results, classes)
     # A sample whose frames are all empty keeps its rows.
-    sample_names = (
-        pd.Index(store.objects["sample"].unique()).union(store.images["sample"].unique()).sort_values()
-    )
-    samples = sample_names.get_indexer(store.objects["sample"])
+    names = pd.Index(sorted({*store.objects["sample"].unique(), *store.images["sample"].unique()}))
+    samples = names.get_indexer(store.objects["sample"])
+    sizes = np.bincount(samples, minlength=len(names))
     folds = read_folds(folds_file) if folds_file else np.full(len(samples), -1)
     tested = (labels != "").to_numpy() & (folds >= 0)
 
-    first = _evidence(store, "final/probabilities")
-    probabilities = model.classifier.apply_context(first, dense(samples)).copy()
-    unseen = _evidence(store, "held_out/probabilities")
-    first[tested] = unseen[tested]
-    shares = np.full((3, len(sample_names), len(classes)), np.nan)
-    shares[:, np.unique(samples)] = _shares(first, samples, model.errors, classes, classes)
-    sizes = np.bincount(samples, minlength=len(sample_names))
+    shares = np.full((3, len(names), len(classes)), np.nan)
+    first = _unseen_where(tested, store, "probabilities")
+    probabilities, shares[:, sizes > 0] = _second_stage(
+        model.classifier, model.errors, first, samples, classes
+    )
+    first = _evidence(store, "held_out/probabilities")
     for fold, classifier, errors in read_fold_models(fold_models):
-        rows, columns = np.flatnonzero(folds == fold), places_in(classes, classifier.classes)
-        final = np.zeros((len(rows), len(classes)), dtype=probabilities.dtype)
-        final[:, columns] = classifier.apply_context(unseen[np.ix_(rows, columns)], dense(samples[rows]))
+        rows = np.flatnonzero(folds == fold)
+        final, fold_shares = _second_stage(classifier, errors, first[rows], samples[rows], classes)
         probabilities[rows[tested[rows]]] = final[tested[rows]]
         # A sample that this fold tests in whole is also corrected by errors that were estimated without it.
-        whole = (np.bincount(samples[rows[tested[rows]]], minlength=len(sizes)) == sizes) & (sizes > 0)
-        rows = rows[whole[samples[rows]]]
-        shares[:, whole] = _shares(
-            unseen[np.ix_(rows, columns)], samples[rows], errors, classifier.classes, classes
-        )
+        present = np.unique(samples[rows])
+        whole = np.bincount(samples[rows], tested[rows])[present] == sizes[present]
+        shares[:, present[whole]] = fold_shares[:, whole]
 
-    novelty, far = (
-        np.where(tested, _evidence(store, f"held_out/{name}"), _evidence(store, f"final/{name}"))
-        for name in ("novelty", "far")
-    )
+    novelty, far = _unseen_where(tested, store, "novelty"), _unseen_where(tested, store, "far")
+    unfamiliar = np.zeros(len(names), dtype=bool)
+    unfamiliar[sizes > 0] = unfamiliar_samples(novelty, far, dense(samples))
     answers = probabilities.argmax(axis=1)
     predictions = store.objects[["object_id", "sample"]].assign(
         label=labels,
@@ -67,12 +59,10 @@ def predict(results: Path, model_file: Path, folds_file: Path | None, fold_model
         far=far,
         **_explanations(store, answers),
     )
-    unfamiliar = np.zeros(len(sample_names), dtype=bool)
-    unfamiliar[np.unique(samples)] = unfamiliar_samples(novelty, far, dense(samples))
     per_sample = pd.DataFrame(
         {
-            "sample": np.repeat(sample_names, len(classes)),
-            "class": np.tile(classes, len(sample_names)),
+            "sample": np.repeat(names, len(classes)),
+            "class": np.tile(classes, len(names)),
             "count": np.bincount(samples * len(classes) + answers, minlength=shares[0].size),
             **dict(zip(("fraction", "low", "high"), shares.reshape(3, -1).round(6), strict=True)),
             "unfamiliar": np.repeat(unfamiliar, len(classes)),
@@ -89,8 +79,34 @@ def predict(results: Path, model_file: Path, folds_file: Path | None, fold_model
     write_archive(results / "work" / "predictions.npz", entries)
 
 
+def _labels(results: Path, classes: Array) -> pd.Series:
+    """The objects' labels, spelt as the model spells its classes."""
+    spellings = {folded(name): name for name in classes.tolist() if folded(name)}
+    with Archive(results / "work" / "labels.npz") as archive:
+        return map_text(archive.table("labels")["label"], lambda label: spellings.get(folded(label), label))
+
+
+def _second_stage(
+    classifier: PrototypeClassifier, errors: ErrorModel, first: Array, samples: Array, classes: Array
+) -> tuple[Array, Array]:
+    """Final probabilities, and fraction, low and high of the samples that occur, for all of `classes`."""
+    known, samples = places_in(classes, classifier.classes), dense(samples)
+    probabilities = np.zeros_like(first)
+    first = first[:, known]
+    probabilities[:, known] = classifier.apply_context(first, samples)
+    with_context = probabilities[:, known].argmax(axis=1) if classifier.context else None
+
+    shares = np.zeros((3, samples.max(initial=-1) + 1, len(classes)))
+    shares[2] = 1  # a class that this model never saw may have any share
+    shares[:, :, known] = estimate_fractions(
+        first, samples, errors, classifier.classes != NOT_AN_OBJECT, with_context
+    )
+    shares[:, :, classes == NOT_AN_OBJECT] = np.nan
+    return probabilities, shares
+
+
 def _evidence(store: ObjectStore, name: str) -> Array:
-    """One array of `classify`'s output for all objects."""
+    """One array of the batches' evidence, for all objects."""
     with Archive(store.file("evidence", 0)) as archive:
         like = archive[name]
     gathered = np.empty((len(store.objects), *like.shape[1:]), dtype=like.dtype)
@@ -100,15 +116,10 @@ def _evidence(store: ObjectStore, name: str) -> Array:
     return gathered
 
 
-def _shares(probabilities: Array, samples: Array, errors: ErrorModel, known: Array, classes: Array) -> Array:
-    """Fraction, low and high for the samples that occur. A class not `known` to the model may be anything."""
-    shares = np.zeros((3, len(np.unique(samples)), len(classes)))
-    shares[2] = 1
-    shares[:, :, places_in(classes, known)] = estimate_fractions(
-        probabilities, dense(samples), errors, known != NOT_AN_OBJECT
-    )
-    shares[:, :, classes == NOT_AN_OBJECT] = np.nan
-    return shares
+def _unseen_where(tested: Array, store: ObjectStore, name: str) -> Array:
+    values = _evidence(store, f"final/{name}")
+    values[tested] = _evidence(store, f"held_out/{name}")[tested]
+    return values
 
 
 def _explanations(store: ObjectStore, answers: Array) -> dict[str, Array]:

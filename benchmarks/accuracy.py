@@ -1,0 +1,72 @@
+"""Out-of-fold accuracy of whole runs with preset defaults: `python -m benchmarks.accuracy [--embedding] [SET ...]`."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.pipeline import run_example
+from lvqscope.evaluation.metrics import calibration_error
+from lvqscope.report.scores import Scores
+
+CROPS = ("hushem", "smids", "mhsma", "polen23e", "anuka")
+TABLES = ("seasonal", "hauls")
+_PEERS = ("svm", "random_forest", "base")
+_CONTROLS = ("base", "hlvq", "hlvq_cs", "hlvq_no_context", "hlvq_shuffled_context", "em_priors")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*")
+    parser.add_argument("--embedding", action="store_true", help="add the pretrained component")
+    options = parser.parse_args()
+    variant = {"variant": "_embedding", "components": ["default", "embedding"]} if options.embedding else {}
+    names = options.sets or (CROPS if options.embedding else CROPS + TABLES)
+
+    _header(
+        "Data", "Objects", "`selected`", "Balanced", *(f"`{peer}`" for peer in _PEERS), "Calibration error"
+    )
+    results = {}
+    for name in names:
+        results[name] = run_example(name, "report", **variant)
+        _row(name, *_accuracies(results[name]))
+
+    print("\nUncertain objects:\n")
+    _header("Data, protocol", *(f"`{method}`" for method in _CONTROLS))
+    for name in (name for name in names if name in TABLES):
+        scores = Scores.read(results[name] / "work" / "scores.npz")
+        for protocol in ("held_out", "paper"):
+            _row(
+                f"{name}, `{protocol}`",
+                *(scores.pooled(method, protocol, "uncertain") for method in _CONTROLS),
+            )
+
+
+def _accuracies(results: Path) -> list[object]:
+    scores = Scores.read(results / "work" / "scores.npz")
+    predictions = pd.read_csv(results / "predictions.csv")
+    right = (predictions["label"] == predictions["predicted"]).to_numpy()
+    return [
+        f"{len(predictions):,}",
+        right.mean(),
+        scores.balanced("selected"),
+        *(scores.right(peer).mean() for peer in _PEERS),
+        calibration_error(predictions["confidence"].to_numpy(), right),
+    ]
+
+
+def _header(*names: str) -> None:
+    _row(*names)
+    print("|---" * len(names) + "|")
+
+
+def _row(*cells: object) -> None:
+    texts = (
+        ("" if np.isnan(cell) else f"{cell:.3f}") if isinstance(cell, float) else str(cell) for cell in cells
+    )
+    print("|", " | ".join(texts), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
