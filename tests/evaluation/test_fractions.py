@@ -109,6 +109,12 @@ def test_an_uncounted_class_is_left_out_of_the_total():
     assert (low[1].tolist(), high[1].tolist()) == ([0, 0, 0], [1, 0, 1])
 
 
+def test_the_only_counted_class_is_all_of_a_sample():
+    world = World(separation=4)
+    results = estimate_fractions(*world.objects([[80, 20]]), world.errors(), np.array([True, False]))
+    assert [result[0, 0] for result in results] == [1, 1, 1]
+
+
 def test_a_class_with_one_label_leaves_the_others_usable():
     world = World(classes=3, separation=4)
     labels = np.array([0, 1] * 200 + [2])

@@ -9,8 +9,8 @@ _UNUSUAL_ABOVE = 0.9  # novelty
 
 # Training data has a tenth of unusual objects and hardly any far ones, but ordinary samples differ in their
 # preparation and their classes. Testing against those rates would flag every sample that is large enough.
-_TOLERATED_UNUSUAL = 0.5
-_TOLERATED_FAR = 0.2
+_TOLERATED_UNUSUAL = 0.4
+_TOLERATED_FAR = 0.1
 _FALSE_ALARMS = 0.01  # of each test, for a sample right at the tolerated share
 
 
