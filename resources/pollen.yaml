@@ -4,13 +4,13 @@ sample_name: probe
 samples: 191
 objects: 4856 # grains; the non-pollen objects come on top
 sample_size_spread: 0.4 # of the logarithm
-wrong_labels: 0.005
+wrong_labels: 0.01
 frame: { width: 576, height: 432, objects: 36, touching: 0.04, specks: 22 }
 
 season: { first_day: 35, last_day: 262 }
 weather: 0.5 # day-to-day spread of the logarithm of a taxon's abundance
 non_pollen_per_grain: 0.09
-defocus: [0.75, 0.3]
+defocus: [0.85, 0.35]
 
 # flowering  day of the year on which it peaks, and its spread
 # abundance  at that peak, relative to the other taxa

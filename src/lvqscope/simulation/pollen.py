@@ -17,7 +17,7 @@ _MELANIN = np.array([1.5, 1.05, 0.65])
 _GREY = np.array([1.0, 1.0, 1.0])
 _MOUNTANT = np.array([0.04, 0.09, 0.02], np.float32)
 
-_OUT_OF_SEASON = 0.002  # grains blown in from afar or stirred up again
+_OUT_OF_SEASON = 0.005  # grains blown in from afar or stirred up again
 
 
 def sample_labels(description: Description, count: int, position: float, rng: Generator) -> list[str]:
