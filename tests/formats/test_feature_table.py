@@ -69,6 +69,15 @@ def test_every_way_of_saving_gives_the_same_table(read, kind):
     assert_is_the_clean_table(read(SAVED_AS[kind]))
 
 
+@pytest.mark.parametrize("kind", ["typeset numbers", "empty rows", "stray spaces", "footnote"])
+def test_the_size_of_the_chunks_changes_nothing(read, monkeypatch, kind):
+    lines = read(SAVED_AS[kind]).lines
+    monkeypatch.setattr(tables, "_CHUNK_CELLS", 8)
+    table = read(SAVED_AS[kind])
+    assert_is_the_clean_table(table)
+    assert_array_equal(table.lines, lines)
+
+
 def test_a_workbook_gives_its_table_from_any_sheet_and_corner(tmp_path):
     rows = [[], [None, "Results"], *([None, *row] for row in ROWS)]
     table = read_feature_table(workbook(tmp_path / "t.xlsx", notes=[["by", "us"], ["day", 3]], data=rows))

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -72,7 +71,7 @@ def read_feature_table(
     else:
         features = [table.require(name) for name in columns]
     values = _values(table, features)
-    measured = ~np.isnan(values).all(axis=1)
+    measured = np.any(~np.isnan(values), axis=1)
     if not measured.any():
         raise InputError(f"{path}: the feature columns hold no values.")
     if not measured.all():  # footnotes, mostly
@@ -170,7 +169,7 @@ def _note_missing(values: Array, names: list[str], lines: Array, notes: list[str
     if missing.any():
         notes.append(
             f"Missing or infinite values: {missing.sum():,}, in "
-            f"{listed(list(compress(names, missing.any(axis=0))))}, first on line "
+            f"{listed(np.compress(missing.any(axis=0), names).tolist())}, first on line "
             f"{lines[missing.any(axis=1).argmax()]}. Each counts as its column's median in the training data."
         )
 

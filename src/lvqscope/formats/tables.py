@@ -4,9 +4,11 @@ import io
 import re
 import unicodedata
 import warnings
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import cached_property
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import TextIO
 
@@ -21,7 +23,8 @@ from lvqscope.formats.table_layout import HEAD_LINES, Layout, find_layout
 from lvqscope.formats.text_files import open_text
 from lvqscope.formats.workbooks import WORKBOOK_SUFFIXES, read_sheets
 
-MAX_CELLS = 80_000_000
+MAX_CELLS = 60_000_000
+_CHUNK_CELLS = 2_000_000
 
 _MISSING = ["", "NA", "N/A", "NaN", "nan", "null", "None", "-", "?", "∞", "-∞"]
 _MISSING += ["#N/A", "#NV", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!"]
@@ -46,8 +49,8 @@ class Table:
 
     def find(self, name: str) -> int | None:
         """The column of this name. Letter case and spacing count only where they tell columns apart."""
-        found = [column for column, other in enumerate(self.names) if other == name]
-        found = found or [column for column, other in enumerate(self.names) if folded(other) == folded(name)]
+        found = self._columns_by_folded_name.get(folded(name), [])
+        found = [column for column in found if self.names[column] == name] or found
         if len(found) > 1:
             raise InputError(f'{self.path}: {len(found)} columns are called "{name}". Rename all but one.')
         return found[0] if found else None
@@ -78,7 +81,7 @@ class Table:
         words = sum(
             count for text, count in strays.value_counts().items() if not _MEANT_AS_NUMBER.fullmatch(text)
         )
-        return 2 * words > np.count_nonzero(~np.isnan(values)) + len(strays)
+        return 2 * words > int(np.sum(~np.isnan(values))) + len(strays)
 
     def numbers(self, column: int, advice: str = "") -> Array:
         """float64, with NaN for missing values. Any other text is an error, which ends in `advice`."""
@@ -90,6 +93,13 @@ class Table:
                 f"without units or thousands separators.{advice}"
             )
         return values
+
+    @cached_property
+    def _columns_by_folded_name(self) -> dict[str, list[int]]:
+        columns = defaultdict(list)
+        for column, name in enumerate(self.names):
+            columns[folded(name)].append(column)
+        return columns
 
     def _parse(self, column: int) -> tuple[Array, pd.Series]:
         """The column's numbers, and the cells that are neither numbers nor missing."""
@@ -161,8 +171,8 @@ def _read_rows(path: Path, file: TextIO, layout: Layout | None, text: Sequence[s
     for _ in range(layout.header_line):
         file.readline()
     try:
-        with warnings.catch_warnings(action="ignore"):  # of mixed columns and long rows, both handled here
-            cells = pd.read_csv(
+        with warnings.catch_warnings(action="ignore"):  # of long rows, which are refused below
+            chunks = pd.read_csv(
                 file,
                 sep=layout.separator,
                 decimal=decimal_mark,
@@ -174,13 +184,26 @@ def _read_rows(path: Path, file: TextIO, layout: Layout | None, text: Sequence[s
                 na_values=dict.fromkeys(other_columns, _MISSING) | {column: [""] for column in text_columns},
                 skipinitialspace=True,
                 skip_blank_lines=False,
+                chunksize=max(_CHUNK_CELLS // width, 1),
+                low_memory=False,
             )
+            cells = pd.concat(_compact(chunk, other_columns, decimal_mark) for chunk in chunks)
     except pd.errors.ParserError as error:
         raise _explain(error, path, layout) from error
     cells.index = layout.header_line + _line_offsets(cells)
     if (overlong := cells.pop(width).dropna()).size:
         raise _too_many_cells(path, overlong.index[0], layout)
     return Table(path, layout.names, _without_empty_rows(cells), decimal_mark)
+
+
+def _compact(chunk: pd.DataFrame, columns: set[int], decimal_mark: str) -> pd.DataFrame:
+    """Convert those of `columns` that hold oddly written numbers: as text they take many times the memory."""
+    for column in columns.intersection(chunk.select_dtypes(exclude=["number", "bool"])):
+        parsed = (_to_number(cell, decimal_mark) for cell in chunk[column].tolist())
+        numbers = list(takewhile(lambda number: number is not None, parsed))
+        if len(numbers) == len(chunk):
+            chunk[column] = numbers
+    return chunk
 
 
 def _explain(error: Exception, path: Path, layout: Layout) -> InputError:
