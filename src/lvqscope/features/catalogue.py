@@ -74,6 +74,9 @@ TEXTURE_MEASURES = (
     "layering",
 )
 
+PATTERN_RADII = {"whole": (1, 2, 4, 8), "close_up": (1, 2, 4)}
+PATTERN_NEIGHBOURS = 8
+
 COLOUR_CHANNELS = ("lightness", "red", "blue")
 COLOUR_PERCENTILES = (2, 10, 50, 90, 98)
 PROFILE_SLICES = 14
@@ -125,6 +128,14 @@ COMPONENTS: Mapping[str, Component] = {
         None,
         "Slopes, spots and layers at four scales, from the rim to the core",
     ),
+    "patterns": Component(
+        _names(
+            [f"{picture}_radius{radius}" for picture, radii in PATTERN_RADII.items() for radius in radii],
+            [*(f"{count}_brighter" for count in range(PATTERN_NEIGHBOURS + 1)), "irregular"],
+        ),
+        None,
+        "Local binary patterns of the whole object and of its middle",
+    ),
     "colour": Component(
         _names([*ZONES, *(f"percentile{rank}" for rank in COLOUR_PERCENTILES), "spread"], COLOUR_CHANNELS),
         None,
@@ -136,11 +147,16 @@ COMPONENTS: Mapping[str, Component] = {
         None,
         "Lightness from the centre outwards, and how often it repeats around the object",
     ),
+    "embedding": Component(
+        _names(["summary", "tiles"], _numbered("value", EMBEDDING_SIZE // 2)),
+        None,
+        "The output of the pretrained DINOv2 network; needs the `embedding` extra",
+    ),
 }
 
 PAPER_COMPONENT: Mapping[Preset, str] = {"sperm": "patch", "pollen": "classic"}
 
 DEFAULT_COMPONENTS: Mapping[Preset, tuple[str, ...]] = {
     "sperm": ("patch", "classic", "edges", "ridges", "profile", "texture"),
-    "pollen": ("classic", "texture", "colour", "rings"),
+    "pollen": ("classic", "texture", "patterns", "colour", "rings"),
 }

@@ -8,7 +8,9 @@ from lvqscope.arrays import Array, Image
 from lvqscope.features.catalogue import COMPONENTS
 from lvqscope.features.cells import edges, ridges
 from lvqscope.features.colour import colour, profile
+from lvqscope.features.embedding import embedding
 from lvqscope.features.papers import classic, patch
+from lvqscope.features.patterns import patterns
 from lvqscope.features.rings import rings
 from lvqscope.features.texture import texture
 from lvqscope.features.view import ObjectView
@@ -21,8 +23,10 @@ _MEASURES: Mapping[str, Callable[[ObjectView], Array]] = {
     "ridges": ridges,
     "profile": profile,
     "texture": texture,
+    "patterns": patterns,
     "colour": colour,
     "rings": rings,
+    "embedding": embedding,
 }
 
 

@@ -1,4 +1,4 @@
-"""What heads and grains in crops share: a working copy of the crop, and the outline along a fan of rays."""
+"""What heads and grains in crops share: where the middle is, and the outline along a fan of rays."""
 
 import math
 from collections.abc import Callable
@@ -9,6 +9,9 @@ from lvqscope.arrays import Array
 from lvqscope.imaging.objects import OUTLINE_POINTS, Detection
 from lvqscope.imaging.outlines import axes, evenly_spaced, measure
 from lvqscope.imaging.tracing import best_closed_path
+
+CORNERS_BEYOND = 1.05
+"""Where `off_centre` is greater, even a tight crop shows mostly background."""
 
 _TURN = np.arange(OUTLINE_POINTS) * (math.tau / OUTLINE_POINTS)
 _DIRECTIONS = np.column_stack([np.cos(_TURN), np.sin(_TURN)])

@@ -31,9 +31,9 @@ def aligned_window(
     Past the image's edge, the pixels on the edge are repeated.
     """
     rows, columns = shape
-    # Sampling about as densely as the image and then averaging keeps fine texture from aliasing.
+    # Sampling at least as densely as the image and then averaging keeps fine texture from aliasing.
     dense_rows, dense_columns = (
-        size * math.ceil(length / size) for size, length in zip(shape, span, strict=True)
+        size * max(math.ceil(length / size), 2) for size, length in zip(shape, span, strict=True)
     )
     steps = axes(detection.angle).T * (span[1] / dense_columns, span[0] / dense_rows)
     origin = (detection.x, detection.y) - steps @ ((dense_columns - 1) / 2, (dense_rows - 1) / 2)
