@@ -1,4 +1,4 @@
-"""Out-of-fold accuracy of whole runs with preset defaults: `python -m benchmarks.accuracy [--embedding] [SET ...]`."""
+"""Out-of-fold accuracy of whole runs with preset defaults, on the real data sets."""
 
 import argparse
 from pathlib import Path

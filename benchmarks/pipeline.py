@@ -1,11 +1,14 @@
 """Run the pipeline for a benchmark. Results stay between calls, so Snakemake redoes only what has changed."""
 
 import os
+import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import yaml
 
 from benchmarks.real_data import DATA
@@ -27,10 +30,23 @@ def run_example(name: str, target: str, variant: str = "", **changes: Any) -> Pa
     return folder / "results" / name
 
 
-def run_pipeline(folder: Path, config: dict[str, Any], *arguments: str) -> None:
+def run_pipeline(folder: Path, config: dict[str, Any], *arguments: str) -> float:
+    """Run `lvqscope run` in `folder`, and return the seconds that it took."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "config.yaml").write_text(yaml.safe_dump(config), encoding="utf-8")
     command = [sys.executable, "-m", "lvqscope", "run", *arguments]
+    start = time.perf_counter()
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit(done.stderr)
+    return time.perf_counter() - start
+
+
+def job_costs(results: Path) -> pd.DataFrame:
+    """Each job's `stage`, processor `seconds` after the imports, and peak `megabytes`, from the logs."""
+    rows = []
+    for log in results.rglob("*.log"):
+        seconds, megabytes = re.findall(r"Done: ([\d.]+) s .* (\d+) MB", log.read_text(encoding="utf-8"))[0]
+        stage = log.stem if log.parent.name in ("logs", results.name) else log.parent.name
+        rows.append({"stage": stage, "seconds": float(seconds), "megabytes": int(megabytes)})
+    return pd.DataFrame(rows)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import resource
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -23,10 +24,12 @@ def job(log_file: str | Path, threads: int) -> Iterator[None]:
     """Send messages to the log file and the terminal, and keep OpenCV to `threads`."""
     os.environ["OPENCV_FOR_THREADS_NUM"] = str(threads)  # Snakemake sets BLAS's limits, but not this one
     to_file = logging.FileHandler(log_file, mode="w", encoding="utf-8", errors="backslashreplace")
-    logging.basicConfig(format="%(message)s", handlers=[to_file, logging.StreamHandler()], force=True)
+    to_terminal = logging.StreamHandler()
+    to_terminal.setLevel(logging.INFO)
+    logging.basicConfig(format="%(message)s", handlers=[to_file, to_terminal], force=True)
     logging.captureWarnings(True)
-    log.setLevel(logging.INFO)
-    start = time.perf_counter()
+    log.setLevel(logging.DEBUG)
+    start = time.process_time()
     try:
         yield
     except (InputError, OSError) as error:
@@ -35,7 +38,12 @@ def job(log_file: str | Path, threads: int) -> Iterator[None]:
     except Exception:
         log.exception("The job failed.")
         sys.exit(1)
-    to_file.stream.write(f"Done in {time.perf_counter() - start:.2f} s.\n")  # type: ignore[union-attr]
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    log.debug(
+        "Done: %.2f s of processor time after the imports, %.0f MB at most.",
+        time.process_time() - start,
+        peak,
+    )
 
 
 def progress(items: Sequence[Item], work: str) -> Iterator[Item]:
