@@ -20,6 +20,7 @@ def classify(
     features = read_features(features_file, list(model.origin.columns))
     final = model.classifier.classify(features)
     held_out = {name: np.zeros_like(getattr(final, name)) for name in ("probabilities", "novelty", "far")}
+    held_out["distances"] = np.full_like(final.distances, np.inf)
     if folds_file:
         folds = read_batch_folds(folds_file, features_file.stem)
         for fold, classifier, _ in read_fold_models(fold_models):
@@ -27,5 +28,6 @@ def classify(
             evidence = classifier.classify(subset(features, inside))
             columns = places_in(model.classifier.classes, classifier.classes)
             held_out["probabilities"][np.ix_(inside, columns)] = evidence.probabilities
+            held_out["distances"][np.ix_(inside, columns)] = evidence.distances
             held_out["novelty"][inside], held_out["far"][inside] = evidence.novelty, evidence.far
     write_archive(output, prefixed("final", vars(final)) | prefixed("held_out", held_out))

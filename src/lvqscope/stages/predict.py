@@ -57,7 +57,7 @@ def predict(results: Path, model_file: Path, folds_file: Path | None, fold_model
         predicted=classes.astype(object)[answers],
         confidence=probabilities.max(axis=1).astype(float).round(4),
         far=far,
-        **_explanations(store, answers),
+        **_explanations(store, answers, tested),
     )
     per_sample = pd.DataFrame(
         {
@@ -122,9 +122,12 @@ def _unseen_where(tested: Array, store: ObjectStore, name: str) -> Array:
     return values
 
 
-def _explanations(store: ObjectStore, answers: Array) -> dict[str, Array]:
-    """The final model's nearest prototype of the predicted class, and of any other. They count from 1."""
-    distances, prototypes = _evidence(store, "final/distances"), _evidence(store, "final/prototypes")
+def _explanations(store: ObjectStore, answers: Array, tested: Array) -> dict[str, Array]:
+    """The nearest prototype of the predicted class, and of any other.
+
+    Distances are those of the model that answered. Numbers, from 1, are the final model's, which users see.
+    """
+    distances, prototypes = _unseen_where(tested, store, "distances"), _evidence(store, "final/prototypes")
     own = np.arange(len(answers)), answers
     columns = {"prototype": prototypes[own] + 1, "distance": distances[own].astype(float).round(3)}
     distances[own] = np.inf

@@ -58,7 +58,7 @@ def _census(store: ObjectStore, source: Source) -> str:
         return f"There are {counted(len(store.objects), 'crop')} in {samples}."
     return (
         f"{counted(len(store.images), 'frame')} in {samples} gave {counted(len(store.objects), 'object')}; "
-        f"another {len(store.found) - len(store.objects):,} were rejected."
+        f"{len(store.found) - len(store.objects):,} more were found but rejected."
     )
 
 

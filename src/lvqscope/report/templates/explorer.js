@@ -29,6 +29,7 @@ function explore(root) {
     const picture = object.picture ? [Object.assign(new Image(), { src: object.picture, alt: "" })] : [];
     const facts = [`${Math.round(100 * object.confidence)}% sure`];
     if (object.label) facts.push(`labelled ${object.label}`);
+    if (object.distance > object.rival_distance) facts.push("decided by the sample's context");
     if (object.far) facts.push("far from every prototype");
     return element(
       "tr",
