@@ -17,12 +17,12 @@ def counts(session):
 
 def test_a_new_session_goes_on_where_the_last_one_stopped(start_session):
     first = start_session()
-    rows = [first.next_card(review=False).row for _ in range(2)]
+    rows = [first.next_card("label").row for _ in range(2)]
     first.answer(rows[0], ROUND)
     first.answer(rows[1], SKIP)
     second = start_session()
     assert counts(second) == {"round": 1}
-    assert second.next_card(review=False).row not in rows
+    assert second.next_card("label").row not in rows
 
 
 def test_two_sessions_on_one_file_lose_no_label(start_session, on_disk):
@@ -101,15 +101,15 @@ def test_spellings_of_a_class_are_one_class(start_session, pool):
 def test_a_label_kept_in_review_is_not_offered_again(start_session, pool, truth):
     mistaken = replace(pool, own_labels=dict(enumerate(truth)) | {30: "long"})
     session = start_session(mistaken)
-    assert session.next_card(review=True).row == 30
+    assert session.next_card("review").row == 30
     session.answer(30, Answer("long", "review"))
-    card = start_session(mistaken).next_card(review=True)
+    card = start_session(mistaken).next_card("review")
     assert card is None or card.row != 30
 
 
 def test_random_cards_show_the_same_examples_whatever_the_object(start_session, pool, truth):
     session = start_session(replace(pool, own_labels=dict(enumerate(truth[:45]))))
-    cards = [session.next_card(review=False) for _ in range(60)]
+    cards = [session.next_card("label") for _ in range(60)]
     drawn = [card for card in cards if card.chosen == "random"]
     assert len({truth[card.row] for card in drawn}) > 1
     assert all(card.prototypes == drawn[0].prototypes for card in drawn)
@@ -118,9 +118,9 @@ def test_random_cards_show_the_same_examples_whatever_the_object(start_session, 
 
 def test_an_object_left_open_in_a_closed_tab_comes_back_at_the_end(start_session, pool, truth):
     session = start_session(replace(pool, own_labels=dict(enumerate(truth[:-1]))))
-    last = session.next_card(review=False).row
-    assert session.next_card(review=False, showing=last) is None
-    assert session.next_card(review=False).row == last
+    last = session.next_card("label").row
+    assert session.next_card("label", showing=last) is None
+    assert session.next_card("label").row == last
 
 
 def test_accuracy_arrives_from_the_background(start_session, truth):
@@ -132,3 +132,12 @@ def test_accuracy_arrives_from_the_background(start_session, truth):
             return
         time.sleep(0.05)
     pytest.fail("no estimate arrived")
+
+
+def test_testing_draws_only_random_objects_until_none_is_left(start_session, truth):
+    session = start_session()
+    reasons = []
+    while card := session.next_card("test"):
+        session.answer(card.row, Answer(truth[card.row], card.chosen))
+        reasons.append(card.chosen)
+    assert reasons == ["random"] * 8

@@ -1,30 +1,36 @@
 """Which object to ask about next."""
 
+import math
 from collections.abc import Callable, Container
 
 import numpy as np
 
 from lvqscope.arrays import Array, Features
 from lvqscope.labelling.learner import Learner
+from lvqscope.labelling.likeness import Likeness, most_telling, representatives
 from lvqscope.labelling.opinion import Opinion
 from lvqscope.labelling.pool import Answers, Chosen, labelled
-from lvqscope.labelling.varied import representatives, unlikeness
 
-RANDOM_EVERY = 10
+_SET_ASIDE = 0.05
 _SURVEYED = 1_500
 _SHORTLISTED = 1_000
 _SWEPT = 2_000
 _MOST_VARIED = 120
-_FEWEST_VARIED = 20
-_WITHOUT_NEW_CLASS = 10
+_WITHOUT_NEW_CLASS = 8
+# The most doubtful objects are weighed against each other and against the latest labels.
+_WEIGHED = 100
+_LATEST = 500
+_ORDERED = 30
+
+Pick = tuple[int, Chosen]
 
 
 class Selector:
-    """Varied objects first, then those with the smallest margin, and every tenth at random.
+    """Varied objects first, then those that the model is least sure of, and now and then one at random.
 
-    `refit` is slow, `pick` is quick, and they may run in two threads.
+    `refit` is slow and the picks are quick, and they may run in two threads.
 
-    The random objects come from a tenth of the pool that is set aside at the start. Drawing them from
+    The random objects come from a part of the pool that is set aside at the start. Drawing them from
     whatever is left would flatter the model, because the hard objects are the first to go.
 
     A refit takes the same time in a pool of any size. It scores a fixed sample, the objects that were most
@@ -35,13 +41,17 @@ class Selector:
         self.learner = Learner(read_features, seed)
         self.opinion: Opinion | None = None
         rng = np.random.default_rng(seed)
-        self._set_aside, self._others = np.split(rng.permutation(size), [size // RANDOM_EVERY])
+        self._set_aside, self._others = np.split(rng.permutation(size), [round(size * _SET_ASIDE)])
         self._eligible = np.isin(np.arange(size), self._others)
 
         self.surveyed = np.sort(rng.permutation(size)[:_SURVEYED])
         self.learner.hold(self.surveyed)
-        distances = unlikeness(self.learner.features(self.surveyed))
-        self._varied = self.surveyed[representatives(distances, self._eligible[self.surveyed], _MOST_VARIED)]
+        sample = self.learner.features(self.surveyed)
+        self._likeness = Likeness(sample)
+        varied = representatives(
+            self._likeness.distances(sample), self._eligible[self.surveyed], _MOST_VARIED
+        )
+        self._varied = self.surveyed[varied]
 
         self._doubtful = np.empty(0, dtype=int)
         self._exploring = True
@@ -59,23 +69,38 @@ class Selector:
         at_hand = np.unique(np.concatenate([rows, self.surveyed, self._doubtful, swept]))
         self.learner.hold(at_hand)
         opinion = Opinion(self.learner, at_hand, rows, labels)
-
         candidates = np.setdiff1d(at_hand[self._eligible[at_hand]], list(answers))
-        second, first = np.sort(opinion.probabilities(candidates), axis=1)[:, -2:].T
-        self.opinion = opinion
-        self._doubtful = candidates[np.argsort(first - second, kind="stable")[:_SHORTLISTED]]
+        self.opinion, self._doubtful = opinion, self._shortlist(opinion, candidates, rows)
         # A margin says nothing about a class that has not been seen, so variety lasts while classes turn up.
-        self._exploring = len(rows) < max(_FEWEST_VARIED, firsts.max() + 1 + _WITHOUT_NEW_CLASS)
+        self._exploring = len(rows) <= firsts.max() + _WITHOUT_NEW_CLASS
 
-    def pick(self, *taken: Container[object]) -> tuple[int, Chosen] | None:
+    def pick(self, *taken: Container[object]) -> Pick | None:
         """The next row that is in none of `taken`, and why it was chosen."""
         self._picks += 1
-        sources: list[tuple[Array, Chosen]] = [
-            (self._set_aside if self._picks % RANDOM_EVERY == 0 else self._set_aside[:0], "random"),
-            (self._varied if self._exploring else self._varied[:0], "varied"),
-            (self._doubtful, "uncertain"),
-            (self._others, "varied"),
-            (self._set_aside, "random"),
-        ]
-        offers = ((int(row), chosen) for rows, chosen in sources for row in rows)
-        return next((offer for offer in offers if not any(offer[0] in rows for rows in taken)), None)
+        # The 4th, 9th, 16th...: a random label is nearly as good as any at first, and costs more later on.
+        random_turn = self._picks > 1 and math.isqrt(self._picks) ** 2 == self._picks
+        return (
+            (self.draw(*taken) if random_turn else None)
+            or (_first(self._varied, "varied", taken) if self._exploring else None)
+            or _first(self._doubtful, "uncertain", taken)
+            or _first(self._others, "varied", taken)
+            or self.draw(*taken)
+        )
+
+    def draw(self, *taken: Container[object]) -> Pick | None:
+        """The next random row that is in none of `taken`."""
+        return _first(self._set_aside, "random", taken)
+
+    def _shortlist(self, opinion: Opinion, candidates: Array, labelled_rows: Array) -> Array:
+        second, first = np.sort(opinion.probabilities(candidates), axis=1)[:, -2:].T
+        doubts = 1 - (first - second)
+        order = np.argsort(-doubts, kind="stable")[:_SHORTLISTED]
+        weighed = order[:_WEIGHED]
+        features = self.learner.features(np.concatenate([candidates[weighed], labelled_rows[-_LATEST:]]))
+        best = most_telling(self._likeness.distances(features), doubts[weighed], _ORDERED)
+        return candidates[np.concatenate([order[best], np.delete(order, best)])]
+
+
+def _first(rows: Array, chosen: Chosen, taken: tuple[Container[object], ...]) -> Pick | None:
+    free = (row for row in map(int, rows) if not any(row in some for some in taken))
+    return next(((row, chosen) for row in free), None)

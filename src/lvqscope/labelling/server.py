@@ -14,7 +14,7 @@ import pandas as pd
 import waitress
 from flask import Blueprint, Flask, Response, abort, jsonify, request
 from threadpoolctl import threadpool_limits
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import BadRequest, HTTPException
 
 from lvqscope.errors import InputError
 from lvqscope.formats.spelling import tidy
@@ -114,8 +114,7 @@ def _pool_routes(session: Session) -> Blueprint:
     @routes.post("/next")
     def next_card() -> Response:
         showing = _field("showing")
-        card = session.next_card(bool(_field("review")), None if showing is None else checked(showing))
-        return jsonify(card)
+        return jsonify(session.next_card(_field("mode"), None if showing is None else checked(showing)))
 
     @routes.post("/answer")
     def answer() -> Response:
@@ -165,5 +164,4 @@ def _answer(pair: object) -> Answer:
     match pair:
         case [str(label), str(chosen)] if chosen in get_args(Chosen):
             return Answer(tidy(label), chosen)
-        case _:
-            abort(400, "An answer is a label, with the reason why its object was chosen.")
+    raise BadRequest("An answer is a label, with the reason why its object was chosen.")

@@ -5,6 +5,7 @@ import threading
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,9 @@ from lvqscope.labelling.label_file import LabelFile
 from lvqscope.labelling.opinion import Example
 from lvqscope.labelling.pool import Answer, Answers, Chosen, Pool
 from lvqscope.labelling.progress import Accuracy, Gain, estimate_accuracy, estimate_gain
-from lvqscope.labelling.selection import Selector
+from lvqscope.labelling.selection import Pick, Selector
+
+Mode = Literal["label", "test", "review"]
 
 # The estimates cost six fits, so they wait for a pause, or for this many refits.
 _PAUSE_SECONDS = 1.0
@@ -74,20 +77,20 @@ class Session:
         self._changed.set()
         self._worker.join()
 
-    def next_card(self, review: bool, showing: int | None = None) -> Card | None:
+    def next_card(self, mode: Mode, showing: int | None = None) -> Card | None:
         """Not the object that the tab is showing, and if possible one that no tab has been given."""
         with self._lock:
             answers = self._current()
-            if review:
-                row = next((row for row in self._suspects() if row != showing), None)
-                pick: tuple[int, Chosen] | None = None if row is None else (row, "review")
+            pick: Pick | None
+            if mode == "review":
+                pick = next(((row, "review") for row in self._suspects() if row != showing), None)
             else:
-                pick = self._selector.pick(answers, self._offered, {showing})
-                pick = pick or self._selector.pick(answers, {showing})
+                choose = self._selector.draw if mode == "test" else self._selector.pick
+                pick = choose(answers, self._offered, {showing}) or choose(answers, {showing})
             if pick is None:
                 return None
             self._offered.add(pick[0])
-        return self._card(*pick, answers[pick[0]].label if review else "")
+        return self._card(*pick, answers[pick[0]].label if mode == "review" else "")
 
     def answer(self, row: int, answer: Answer) -> Answer | None:
         """Returns once the answer is on disk, with what `restore` needs to take it back."""

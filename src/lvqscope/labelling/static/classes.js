@@ -3,7 +3,7 @@
 
 import { pool } from "./server.js";
 
-const KEYS = [..."1234567890abcdefghijklmopqstuvwy"]; // n, r, x and z are commands
+const KEYS = [..."1234567890abcdefghijkmopqsuvwy"]; // l, n, r, t, x and z are commands
 const STORED = `classes of ${pool.name}`;
 
 export const names = () => JSON.parse(localStorage.getItem(STORED)) ?? [];

@@ -6,7 +6,7 @@ import { drawCard, drawClasses, drawError, drawProgress, part, withPictures } fr
 
 const POLL_MS = 1500;
 
-let reviewing = false;
+let mode = "label";
 let card = null; // on screen
 let ahead = []; // promises of the cards to come, whose pictures load while the user looks at this one
 let counts = new Map();
@@ -14,13 +14,13 @@ let busy = false;
 const history = [];
 
 async function fetchCard() {
-  const next = await ask("next", { review: reviewing, showing: card?.row ?? null });
+  const next = await ask("next", { mode, showing: card?.row ?? null });
   return next && withPictures(next);
 }
 
 function show(next) {
   card = next;
-  drawCard(card, reviewing);
+  drawCard(card, mode);
   if (card && !ahead.length) ahead.push(fetchCard().catch(() => null));
 }
 
@@ -64,12 +64,12 @@ const label = (name) =>
     if (!card) return advance();
     const confirmation = name ? `✓ Saved as “${classes.shown(name)}”` : "Skipped";
     const { previous } = await store("answer", { row: card.row, label: name, chosen: card.chosen }, confirmation);
-    history.push({ card, previous });
+    history.push({ card, mode, previous });
     part("undo").disabled = false;
     await advance();
   });
 
-const skip = () => label(reviewing ? card?.label : "");
+const skip = () => label(mode === "review" ? card?.label : "");
 
 const undo = () =>
   act(async () => {
@@ -78,16 +78,15 @@ const undo = () =>
     await store("undo", { row: last.card.row, previous: last.previous }, "Undone");
     history.pop();
     part("undo").disabled = !history.length;
-    const wasReviewing = last.card.chosen === "review";
-    ahead = card && wasReviewing === reviewing ? [card, ...ahead] : [];
-    reviewing = wasReviewing;
+    ahead = card && last.mode === mode ? [card, ...ahead] : [];
+    mode = last.mode;
     show(last.card);
   });
 
-const setMode = (review) =>
+const setMode = (wanted) =>
   act(async () => {
-    if (card && review === reviewing) return;
-    [reviewing, card, ahead] = [review, null, []];
+    if (card && wanted === mode) return;
+    [mode, card, ahead] = [wanted, null, []];
     await advance();
   });
 
@@ -95,7 +94,9 @@ const COMMANDS = new Map([
   [" ", skip],
   ["z", undo],
   ["backspace", undo],
-  ["r", () => setMode(!reviewing)],
+  ["l", () => setMode("label")],
+  ["t", () => setMode("test")],
+  ["r", () => setMode("review")],
   ["n", () => part("class-name").focus()],
 ]);
 
@@ -115,10 +116,11 @@ document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   button?.blur(); // or Enter would press it again
   if (button?.matches(".choice")) label(button.value);
+  if (button?.matches(".mode")) setMode(button.value);
   if (button?.matches(".remove")) {
     classes.remove(button.value);
     drawClasses(counts);
-    drawCard(card, reviewing);
+    drawCard(card, mode);
   }
 });
 
@@ -137,8 +139,6 @@ part("class-form").addEventListener("submit", (event) => {
 part("reject").onclick = () => label(pool.not_an_object);
 part("skip").onclick = skip;
 part("undo").onclick = undo;
-part("mode-label").onclick = () => setMode(false);
-part("mode-review").onclick = () => setMode(true);
 
 part("dataset").textContent = pool.name;
 document.title = `${pool.name} · lvqscope`;

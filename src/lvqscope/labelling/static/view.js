@@ -12,6 +12,12 @@ const REASONS = {
   review: (card) => `Labelled “${classes.shown(card.label)}”, but the model disagrees. What is it?`,
 };
 
+const NOTHING_LEFT = {
+  label: "No object is left to label.",
+  test: "All objects that were set aside for testing are done.",
+  review: "No label looks wrong.",
+};
+
 const percent = (share) => `${Math.round(100 * share)}%`;
 const number = (value) => value.toLocaleString("en");
 
@@ -32,13 +38,12 @@ export async function withPictures(card) {
   return { ...card, closeUp, surroundings, examples };
 }
 
-export function drawCard(card, reviewing) {
-  part("mode-label").ariaPressed = !reviewing;
-  part("mode-review").ariaPressed = reviewing;
-  part("skip-text").textContent = reviewing ? "Keep" : "Skip";
+export function drawCard(card, mode) {
+  for (const button of document.querySelectorAll(".mode")) button.ariaPressed = button.value === mode;
+  part("skip-text").textContent = mode === "review" ? "Keep" : "Skip";
   part("card").hidden = !card;
   part("empty").hidden = Boolean(card);
-  part("empty").textContent = reviewing ? "No label looks wrong." : "No object is left to label.";
+  part("empty").textContent = NOTHING_LEFT[mode];
   if (!card) return;
 
   Object.assign(part("card").dataset, { row: card.row, chosen: card.chosen });
@@ -93,7 +98,7 @@ export function drawProgress({ labelled, suspects, accuracy, gain }) {
   part("interval").hidden = !accuracy;
   part("accuracy").textContent = accuracy ? `${percent(accuracy.share)} correct` : "";
   part("accuracy-note").textContent = accuracy
-    ? `95% interval ${percent(accuracy.low)} to ${percent(accuracy.high)}, from ${accuracy.tested} objects drawn at random.`
+    ? `95% interval ${percent(accuracy.low)} to ${percent(accuracy.high)}, from ${accuracy.tested} objects drawn at random. “Test” narrows it.`
     : "Accuracy appears once a few of the objects drawn at random have labels.";
   if (accuracy) {
     Object.assign(part("range").style, { left: percent(accuracy.low), right: percent(1 - accuracy.high) });
