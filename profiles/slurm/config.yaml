@@ -17,5 +17,5 @@ groups:
   score_methods: results
   describe_dataset: results
 group-components:
-  batches: 4
+  # Not for `batches`: one Slurm job could then hold a model's training frames and the frames that wait for it.
   classify: 20
