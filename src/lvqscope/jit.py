@@ -27,7 +27,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, so that they vectorise; infinities and NaN keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
-_OPTIONS = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "fastmath": _FAST_MATH,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
 _CONSTANT_TYPES = (int, float, str, tuple, np.generic, np.ndarray)
 
 # Read on import, since a file may be edited while a job runs.
@@ -48,20 +53,19 @@ def tight_kernel(function: Function) -> Function:
     return _compiled(function, _nrt=False, forceinline=True)
 
 
-def _compiled(function: Function, **options: bool) -> Function:
-    compiled = numba.njit(**_OPTIONS, **options)(function)
+def _compiled(function: Function, **options: Any) -> Function:
+    compiled: Any = numba.njit(**_OPTIONS, **options)(function)
     # With nowhere to write, Numba raises RuntimeError, and each process compiles for itself.
     with contextlib.suppress(RuntimeError, OSError):
         _sources[function] = hashlib.sha256(Path(inspect.getfile(function)).read_bytes()).digest()
-        if is_jitted(compiled):
-            compiled._cache = _Cache(function)
+        compiled._cache = _Cache(function)
     return cast(Function, compiled)
 
 
 class _Cache(caching.FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file = _Files(Path(self.cache_path), function)
+        self._cache_file: Any = _Files(Path(self.cache_path), function)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with contextlib.suppress(OSError):  # a full disk only costs the next job a compilation

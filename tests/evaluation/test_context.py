@@ -33,12 +33,16 @@ def test_a_class_absent_from_training_has_no_probability():
 
 
 def test_reliabilities_are_calibrated_where_the_discriminant_overfits():
-    features, codes = clouds(3300, 150, 3, spread=0.12)
-    rows = np.arange(3300)
-    context = held_out_context(features, codes, rows // 30, rows, rows < 300, 3, 0.8, None, seed=0)
-    assert (
-        calibration_error(context.probabilities.max(axis=1)[300:], (context.predicted == codes)[300:]) < 0.06
-    )
+    # 300 training objects pin an accuracy down to about 0.03, so one draw alone says little.
+    rows, errors = np.arange(2300), []
+    for seed in range(8):
+        features, codes = clouds(2300, 150, 3, spread=0.12, seed=seed)
+        context = held_out_context(features, codes, rows // 30, rows, rows < 300, 3, 0.8, None, seed=0)
+        raw = np.exp(HierarchicalDiscriminant(3).fit(features[:300], codes[:300]).predict_log_proba(features))
+        right = (context.predicted == codes)[300:]
+        errors.append([calibration_error(p.max(axis=1)[300:], right) for p in (context.probabilities, raw)])
+    calibrated, uncalibrated = np.mean(errors, axis=0)
+    assert calibrated < 0.06 < 0.15 < uncalibrated
 
 
 def test_frequencies_count_reliable_objects_only():

@@ -19,8 +19,13 @@ from lvqscope.experiments.repeats import over_repeats, with_difference
 from lvqscope.experiments.section import Section, points
 from lvqscope.report.figures import COLOURS, figure
 
-_AXES = {"steps": "training steps", "labels_read": "distinct labels read", "objects": "P, the objects drawn"}
-_BANDS = "Bands are 95% intervals of the mean over the repeats."
+_AXES = {
+    "steps": "training steps",
+    "labels_read": "distinct labels read",
+    "objects": "P, the objects drawn",
+    "error": "error",
+    "difference": "error less LVQ1's",
+}
 
 
 def active_sections(
@@ -53,15 +58,17 @@ def _describe_curves(section: Section, curves: pd.DataFrame, unit: str) -> None:
     section.text += [
         _verdict(row, f"With {STEP_SIZES[row['step_size']]}", unit) for row in _active_rows(final)
     ]
-    _draw(section, "learning_curves", curves, "steps", unit, f"Test error as training goes on. {_BANDS}")
+    _draw(section, curves, "error", "steps", unit, "Test error as training goes on.")
+    paired = with_difference(curves, "lvq1")
+    _draw(section, paired, "difference", "steps", unit, "The difference from LVQ1 on the same objects.")
     _draw(
         section,
-        "labels_read",
         curves,
+        "error",
         "labels_read",
         unit,
         "The same runs against the labels they have read, those for the starting positions included. A curve "
-        f"that ends vertically goes on learning from labels it already has. {_BANDS}",
+        "that ends vertically goes on learning from labels that it already has.",
     )
     section.show_table(
         "learning_summary",
@@ -72,7 +79,7 @@ def _describe_curves(section: Section, curves: pd.DataFrame, unit: str) -> None:
 
 
 def _describe_sizes(section: Section, errors: pd.DataFrame, unit: str) -> None:
-    section.keep_table("error_by_size", errors)
+    section.keep_table("error_by_objects", errors)
     compared = _compared(errors)
     section.text.append(
         "Each learner gets one epoch. The paper found that variant 1 needs less data than LVQ1."
@@ -81,7 +88,7 @@ def _describe_sizes(section: Section, errors: pd.DataFrame, unit: str) -> None:
         section.text.append(
             _verdict(row, f"At P = {row['objects']:,} with {STEP_SIZES[row['step_size']]}", unit)
         )
-    _draw(section, "error_by_size", errors, "objects", unit, f"Test error after one epoch. {_BANDS}")
+    _draw(section, errors, "error", "objects", unit, "Test error after one epoch.")
     section.show_table(
         "size_summary",
         compared[compared["rule"] != "lvq1"].drop(columns="rule"),
@@ -116,7 +123,7 @@ def _verdict(row: dict, setting: str, unit: str) -> str:
     )
 
 
-def _draw(section: Section, name: str, errors: pd.DataFrame, x: str, unit: str, caption: str) -> None:
+def _draw(section: Section, errors: pd.DataFrame, y: str, x: str, unit: str, caption: str) -> None:
     protocols = {"paper": "the paper's protocol", "held_out": f"held-out {unit}s"}
     with figure(9, 6.2) as drawing:
         grid = drawing.subplots(len(STEP_SIZES), len(protocols), sharex=True, sharey="row")
@@ -124,14 +131,14 @@ def _draw(section: Section, name: str, errors: pd.DataFrame, x: str, unit: str, 
             ["protocol", "step_size", "rule"], sort=False
         ):
             axes = grid[list(STEP_SIZES).index(step_size), list(protocols).index(protocol)]
-            curve = over_repeats(rows, ["objects", "steps"], "error").clip(0, 1)
+            curve = over_repeats(rows, ["objects", "steps"], y).clip(0 if y == "error" else -1, 1)
             along = rows.groupby(["objects", "steps"], sort=False)[x].mean().to_numpy()
             colour = COLOURS[list(RULES).index(rule)]
-            axes.plot(along, curve["error"], ".-", color=colour, label=RULES[rule], markersize=4)
+            axes.plot(along, curve[y], ".-", color=colour, label=RULES[rule], markersize=4)
             axes.fill_between(along, curve["low"], curve["high"], color=colour, alpha=0.15, linewidth=0)
             axes.set_title(f"{STEP_SIZES[step_size]}, {protocols[protocol]}")
         for axes in grid[:, 0]:
-            axes.set_ylabel("error")
+            axes.set_ylabel(_AXES[y])
             axes.yaxis.set_major_formatter(PercentFormatter(1))
         for axes in grid[-1]:
             axes.set_xlabel(_AXES[x])
@@ -142,4 +149,4 @@ def _draw(section: Section, name: str, errors: pd.DataFrame, x: str, unit: str, 
             if x == "objects":
                 axes.set_xticks(np.unique(errors[x]))
         drawing.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=len(RULES))
-        section.show_figure(name, drawing, caption)
+        section.show_figure(f"{y}_by_{x}", drawing, f"{caption} Bands are 95% intervals over the repeats.")

@@ -73,7 +73,7 @@ class ActiveExperiment:
     def learning_curves(self) -> pd.DataFrame:
         """Figures 4 and 5: each repeat's error after a rising number of steps."""
         last = CURVE_EPOCHS * (self.curve_objects * (_FOLDS - 1) // _FOLDS)
-        steps = np.unique(np.geomspace(1, last, _CHECKPOINTS).round().astype(int)).tolist()
+        steps = np.unique(np.geomspace(5, last, _CHECKPOINTS).round().astype(int)).tolist()
         return self._errors(self.curve_objects, list(RULES), steps)
 
     def errors_by_size(self) -> pd.DataFrame:

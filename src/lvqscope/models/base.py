@@ -1,6 +1,7 @@
 """What all prototype estimators share: checking the input, and answering by the nearest prototype."""
 
 from abc import ABCMeta, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from numbers import Integral, Real
 from typing import Any, Self
@@ -22,8 +23,8 @@ Seed = int | np.random.RandomState | None
 
 _FLOATS = (np.float64, np.float32)
 _BLOCK_VALUES = 1 << 19  # the size of the largest temporary matrix while predicting
-_SHARPNESS_OBJECTS = 1000
-_SHARPNESS_GRID = np.geomspace(0.5, 200, 14)
+_SHARPNESS_OBJECTS = 300
+_SHARPNESS_GRID = np.geomspace(0.5, 200, 32)
 
 
 class PrototypeModel(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
@@ -109,6 +110,8 @@ class CostModel(PrototypeModel):
 
     def _class_weights(self, codes: Array) -> Array:
         """Each class's weight in the cost, scaled so that the mean over the objects is one."""
+        if self.class_weight is None:
+            return np.ones(len(self.classes_))
         weights = compute_class_weight(self.class_weight, classes=self.classes_, y=self.classes_[codes])
         if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.max() > 0):
             raise ValueError("class_weight must be finite, not negative and not all zero.")
@@ -121,8 +124,14 @@ class CostModel(PrototypeModel):
         doubt = 1 / (len(rows) + 1)
         targets = np.full(margins.shape, doubt / margins.shape[1])
         targets[np.arange(len(rows)), codes[rows]] += 1 - doubt
-        likelihoods = [np.vdot(targets, _log_softmax(value * margins)) for value in _SHARPNESS_GRID]
-        self.sharpness_ = float(_SHARPNESS_GRID[np.argmax(likelihoods)])
+
+        def loss(sharpness: float) -> float:
+            return -float(np.vdot(targets, _log_softmax(sharpness * margins)))
+
+        # The loss is convex, so the best value of the grid is the first that beats the next.
+        grid = _SHARPNESS_GRID.tolist()
+        best = bisect_left(range(len(grid) - 1), True, key=lambda i: loss(grid[i]) <= loss(grid[i + 1]))
+        self.sharpness_ = grid[best]
 
 
 def relative_margins(class_distances: Array) -> Array:

@@ -1,11 +1,14 @@
 """Prototypes laid out for the training loops, and the two things done to them: measuring and moving."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lvqscope.arrays import Array
 from lvqscope.jit import tight_kernel
+
+FIRST: Any = np.int64(0)
+"""Position zero. Given a literal 0, Numba would compile a second copy of the kernel that is called."""
 
 _LANES = 16  # float32 values in the widest vector register
 
@@ -22,23 +25,20 @@ class Codebook(NamedTuple):
 
 
 def codebook_of(prototypes: Array) -> Codebook:
+    """Rows are padded with zeros, which change no distance, to whole vector registers."""
     count, width = prototypes.shape
     rows = aligned_zeros(count, width)
-    rows[:] = prototypes
+    rows[:, :width] = prototypes
     if count < 2 * _LANES or 2 * count < width:
         return Codebook(rows, aligned_zeros(0, 0))
-    columns = aligned_zeros(width, padded(count))
-    columns[:, :count] = prototypes.T
+    columns = aligned_zeros(rows.shape[1], count)
+    columns[:, :count] = rows.T
     return Codebook(rows, columns)
 
 
-def padded(count: int) -> int:
-    """`count`, rounded up to whole vector registers."""
-    return -(-count // _LANES) * _LANES
-
-
 def aligned_zeros(rows: int, columns: int) -> Array:
-    """A float32 matrix that starts on a cache line: a vector that straddles two loads at half speed."""
+    """A float32 matrix, widened until each row starts on a cache line, where vectors load twice as fast."""
+    columns = -(-columns // _LANES) * _LANES
     spare = np.zeros(rows * columns + _LANES, np.float32)
     first = -spare.ctypes.data % (4 * _LANES) // 4
     return spare[first : first + rows * columns].reshape(rows, columns)

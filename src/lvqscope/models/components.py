@@ -11,6 +11,9 @@ from lvqscope.models.distances import cauchy_schwarz, squared_euclidean, unit_ro
 class Component(Protocol):
     """Made from the training values of some columns. Training and distances use its inner coordinates."""
 
+    resolution: float
+    """A mean distance this small is rounding noise: the component is constant."""
+
     def __init__(self, values: Array) -> None: ...
 
     def inward(self, values: Array) -> Array: ...
@@ -21,6 +24,8 @@ class Component(Protocol):
 
 
 class Euclidean:
+    resolution = 1e-30
+
     def __init__(self, values: Array) -> None:
         self._coordinates = Coordinates.of(values)
 
@@ -36,6 +41,8 @@ class Euclidean:
 
 class CauchySchwarz:
     """The divergence ignores a vector's length, so prototypes are reported as frequencies that sum to one."""
+
+    resolution = 1e-14
 
     def __init__(self, values: Array) -> None:
         pass

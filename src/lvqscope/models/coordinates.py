@@ -1,5 +1,6 @@
 """Coordinates in which single precision is enough, whatever the offset and the scale of the data."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,6 +9,7 @@ import numpy as np
 from lvqscope.arrays import Array
 
 _CENTRE_ROWS = 31
+_BLOCK_VALUES = 1 << 15
 
 
 @dataclass(frozen=True)
@@ -24,20 +26,27 @@ class Coordinates:
         some_rows = np.sort(X[:: max(1, len(X) // _CENTRE_ROWS)], axis=0)
         centre = some_rows[len(some_rows) // 2].astype(np.float64)
         reach = max((X.max(axis=0) - centre).max(), (centre - X.min(axis=0)).max())
-        return cls(centre, float(reach) or 1.0)
+        return cls(centre, float(reach) if reach > np.finfo(float).tiny else 1.0)
 
     def exact(self, X: Array) -> Array:
         """`X` in these coordinates, as float64."""
-        return (X - self.centre) / self.unit
+        shifted = X - self.centre
+        shifted *= 1 / self.unit
+        return shifted
 
     def working(self, X: Array, out: Array | None = None) -> Array:
         """`X` in these coordinates, in `out` or else a new C-ordered float32 matrix."""
         result = np.empty(X.shape, np.float32) if out is None else out
-        block = max(1, (1 << 15) // X.shape[1])
-        for start in range(0, len(X), block):
-            result[start : start + block] = self.exact(X[start : start + block])
+        for rows in row_blocks(X):
+            result[rows] = self.exact(X[rows])
         return result
 
     def original(self, points: Array) -> Array:
         """Points in these coordinates, back in the units of the data."""
         return points.astype(np.float64) * self.unit + self.centre
+
+
+def row_blocks(X: Array) -> Iterator[slice]:
+    """Runs of rows whose float64 copies stay in the processor's cache."""
+    rows = max(1, _BLOCK_VALUES // X.shape[1])
+    return (slice(start, start + rows) for start in range(0, len(X), rows))

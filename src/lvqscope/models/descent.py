@@ -14,7 +14,7 @@ import numpy as np
 
 from lvqscope.arrays import Array
 from lvqscope.jit import tight_kernel
-from lvqscope.models.codebook import Codebook, measure, mirror, move, nearest
+from lvqscope.models.codebook import FIRST, Codebook, aligned_zeros, measure, mirror, move, nearest
 from lvqscope.models.distances import LEAST_COSINE
 
 _LONGEST_SHARE = 0.5  # of the way to the example: the gradient has no bound where distances vanish
@@ -46,6 +46,11 @@ class Workspace(NamedTuple):
     """(components, 3): the cost's derivatives by those two, and by αⱼ."""
 
 
+def workspace(components: int, prototypes: int) -> Workspace:
+    squared, totals = aligned_zeros(components, prototypes), aligned_zeros(1, prototypes)[0]
+    return Workspace(squared, totals, np.empty((components, 2)), np.empty((components, 3)))
+
+
 @tight_kernel
 def descend(
     book: Codebook,
@@ -59,55 +64,51 @@ def descend(
     weight_rate: float,
     work: Workspace,
 ) -> float:
-    """Take a step for each example in `order`, and return the sum of their costs."""
-    summed = 0.0
+    """Take a step for each example in `order`. Returns how many were misclassified, by class weight."""
+    mistakes = 0.0
     for example in order:
         x, code = X[example], codes[example]
         own, rival = _winners(book, class_starts[code], class_starts[code + 1], metric, x, work)
+        excess = 0.0
         for j in range(len(metric.weights)):
             work.pairs[j, 0] = _scaled_distance(metric, j, work.squared[j, own])
             work.pairs[j, 1] = _scaled_distance(metric, j, work.squared[j, rival])
+            excess += metric.weights[j] * (work.pairs[j, 0] - work.pairs[j, 1])
         importance = cost.class_weights[code]
+        mistakes += importance * (excess > 0)
         if cost.total:
-            summed += importance * total_cost(work.pairs, metric.weights, cost.steepness, work.slopes)
+            _total_cost_slopes(work.pairs, metric.weights, cost.steepness, work.slopes)
         else:
-            summed += importance * paper_cost(work.pairs, metric.weights, work.slopes)
+            _paper_cost_slopes(work.pairs, metric.weights, work.slopes)
         for j in range(len(metric.weights)):
             _step(book, own, x, metric, j, work.squared[j, own], importance * rate * work.slopes[j, 0])
             _step(book, rival, x, metric, j, work.squared[j, rival], importance * rate * work.slopes[j, 1])
         _step_weights(metric.weights, work.slopes, importance * weight_rate)
-    return summed
+    return mistakes
 
 
 @tight_kernel
-def total_cost(pairs: Array, weights: Array, steepness: float, slopes: Array) -> float:
-    """The sigmoid of μ on the total distance. Its derivatives go into `slopes`."""
+def _total_cost_slopes(pairs: Array, weights: Array, steepness: float, slopes: Array) -> None:
     own = rival = _TINY
     for j in range(len(weights)):
         own += weights[j] * pairs[j, 0]
         rival += weights[j] * pairs[j, 1]
     mu = (own - rival) / (own + rival)
-    squashed = math.tanh(steepness * mu / 2)
-    factor = (1 - squashed**2) * 2 / (own + rival) ** 2
+    factor = (1 - math.tanh(steepness * mu / 2) ** 2) * 2 / (own + rival) ** 2
     for j in range(len(weights)):
         slopes[j, 0] = factor * rival * weights[j]
         slopes[j, 1] = -factor * own * weights[j]
         slopes[j, 2] = factor * (rival * pairs[j, 0] - own * pairs[j, 1])
-    return 2 * squashed / steepness if steepness else mu
 
 
 @tight_kernel
-def paper_cost(pairs: Array, weights: Array, slopes: Array) -> float:
-    """The weighted sum of each component's own μ. Its derivatives go into `slopes`."""
-    cost = 0.0
+def _paper_cost_slopes(pairs: Array, weights: Array, slopes: Array) -> None:
     for j in range(len(weights)):
         own, rival = pairs[j, 0] + _TINY, pairs[j, 1] + _TINY
         factor = 2 * weights[j] / (own + rival) ** 2
         slopes[j, 0] = factor * rival
         slopes[j, 1] = -factor * own
         slopes[j, 2] = (own - rival) / (own + rival)
-        cost += weights[j] * slopes[j, 2]
-    return cost
 
 
 @tight_kernel
@@ -130,7 +131,7 @@ def _winners(
     own = nearest(totals, first, stop)
     for q in range(first, stop):
         totals[q] = np.inf
-    return own, nearest(totals, np.int64(0), len(book.rows))  # type: ignore[arg-type]
+    return own, nearest(totals, FIRST, len(book.rows))
 
 
 @tight_kernel

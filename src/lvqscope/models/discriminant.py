@@ -5,6 +5,7 @@ classes below it alone. An object's probability for a class is the product along
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Self
 
 import numpy as np
@@ -41,7 +42,7 @@ class HierarchicalDiscriminant:
             branches[code] = (np.array([code]), residuals.T @ residuals)
 
         self.forks_: list[_Fork] = []
-        joins = _joins(means, sum(scatter for _, scatter in branches.values()), counts)
+        joins = _joins(means, reduce(np.add, (scatter for _, scatter in branches.values())), counts)
         for node, (first, second) in enumerate(joins, start=len(counts)):
             (left, left_scatter), (right, right_scatter) = branches.pop(first), branches.pop(second)
             classes, scatter = np.concatenate([left, right]), left_scatter + right_scatter

@@ -16,7 +16,7 @@ class GLVQ(GradientModel):
     ----------
     prototypes_per_class : they start at the k-means centres of their class.
     epochs : one epoch has as many steps as there are examples.
-    tol : stop once the mean cost has not fallen by this much in five epochs. None runs every epoch.
+    tol : stop once the training error has not fallen by this much in five epochs. None runs every epoch.
     learning_rate : about the share of the way that a winner moves for a typical example on the boundary.
         It has no unit, and falls linearly to zero.
     steepness : the sigmoid's β. The larger, the more only examples near the boundary count. 0 minimises μ.
@@ -26,7 +26,7 @@ class GLVQ(GradientModel):
     Attributes
     ----------
     prototypes_, prototype_labels_ : the prototypes, in the units of the data, and their classes.
-    costs_ : the mean cost of each epoch's steps.
+    errors_ : each epoch's training error, weighted by class.
     n_steps_ : steps taken.
     sharpness_ : the factor on the margins in `predict_proba`.
     """
@@ -37,7 +37,7 @@ class GLVQ(GradientModel):
         *,
         epochs: int = 50,
         tol: float | None = None,
-        learning_rate: float = 0.1,
+        learning_rate: float = 0.5,
         steepness: float = 10.0,
         class_weight: ClassWeight = None,
         random_state: Seed = None,

@@ -8,16 +8,16 @@ import numpy as np
 
 from lvqscope.arrays import Array
 from lvqscope.models.base import CostModel, check_real
-from lvqscope.models.codebook import Codebook, aligned_zeros, codebook_of, padded
+from lvqscope.models.codebook import Codebook, aligned_zeros, codebook_of
 from lvqscope.models.components import KINDS
-from lvqscope.models.descent import Cost, Metric, Workspace, descend
+from lvqscope.models.coordinates import row_blocks
+from lvqscope.models.descent import Cost, Metric, descend, workspace
 from lvqscope.models.initialisation import class_clusters, group_means
 from lvqscope.models.schedules import ANNEALING, Plateau, pieces
 
-_SURVEYED_EXAMPLES = 256
-_STRETCHES = 50  # step sizes change, and the weights are recorded, at least this often in a run
-_BLOCK_ROWS = 1024
-_NO_SPREAD = 1e-14  # a mean distance this small is rounding noise
+_SURVEYED_EXAMPLES = 128
+_STRETCHES = 50  # step sizes change, and the weights are recorded, this often in a long run
+_SHORTEST_STRETCH = 250
 
 
 @dataclass(frozen=True)
@@ -54,70 +54,76 @@ class GradientModel(CostModel):
         self._components = [
             (KINDS[kind](X[:, part]), part) for kind, part in zip(plan.kinds, columns, strict=True)
         ]
-        data = np.empty(X.shape, np.float32)
-        for start in range(0, len(X), _BLOCK_ROWS):
-            data[start : start + _BLOCK_ROWS] = self._inward(X[start : start + _BLOCK_ROWS])
+        padded = aligned_zeros(*X.shape)
+        data = padded[:, : X.shape[1]]
+        for kind, part in self._components:
+            for rows in row_blocks(X):
+                data[rows, part] = kind.inward(X[rows, part])
 
         surveyed = rng.permutation(len(X))[:_SURVEYED_EXAMPLES]
+        points = data[surveyed].astype(float)
         self._metric = Metric(
             bounds,
             np.array([kind == "cauchy_schwarz" for kind in plan.kinds]),
-            self._mean_distances(data[surveyed].astype(float)),
+            self._mean_distances(points),
             np.full(len(columns), 1 / len(columns)),
         )
         prototype_codes = np.repeat(np.arange(len(self.classes_)), plan.prototype_counts)
-        start_positions = self._inward(self._outward(self._cluster_means(data, codes, plan, rng)))
-        distances = self._total_distances(data[surveyed].astype(float), start_positions)
+        start_positions = self._inward(self._outward(self._starts(data, codes, plan, rng)))
+        distances = self._total_distances(points, start_positions)
         typical = _typical_distance(distances, codes[surveyed, None] == prototype_codes)
 
         book = codebook_of(start_positions)
-        self._descend(book, data, codes, plan, self.learning_rate * typical, rng)
+        self._descend(book, padded, codes, plan, self.learning_rate * typical, rng)
         return self._outward(book.rows), prototype_codes
 
     def _descend(
         self, book: Codebook, data: Array, codes: Array, plan: Plan, rate: float, rng: np.random.Generator
     ) -> None:
         class_starts = np.cumsum((0, *plan.prototype_counts))
-        cost = Cost(plan.total_cost, float(self.steepness), self._class_weights(codes))
-        parts, slots = len(plan.widths), padded(len(book.rows))
-        work = Workspace(
-            aligned_zeros(parts, slots),
-            aligned_zeros(1, slots)[0],
-            np.empty((parts, 2)),
-            np.empty((parts, 3)),
-        )
+        class_weights = self._class_weights(codes)
+        # Unequal class weights move the boundary far from where it starts, and a steep sigmoid ignores
+        # the examples that would pull it there. So the more unequal they are, the flatter it begins.
+        evenness = class_weights.min() / class_weights.max()
+        work = workspace(len(plan.widths), len(book.rows))
         plateau = None if self.tol is None else Plateau(self.tol)
 
         self.n_steps_ = 0
-        self.costs_: list[float] = []
+        self.errors_: list[float] = []
         self._course_steps, self._weight_course = [0], [self._metric.weights.copy()]
         while self.n_steps_ < plan.steps:
             epoch = rng.permutation(len(data))[: plan.steps - self.n_steps_]
-            summed = 0.0
-            for order in pieces(epoch, range(0, len(epoch), -(-plan.steps // _STRETCHES))):
+            mistakes = 0.0
+            for order in pieces(
+                epoch, range(0, len(epoch), max(plan.steps // _STRETCHES, _SHORTEST_STRETCH))
+            ):
                 progress = self.n_steps_ / plan.steps
+                steepness = self.steepness * (evenness + (1 - evenness) * progress)
+                cost = Cost(plan.total_cost, float(steepness), class_weights)
                 rate_now = rate * ANNEALING["linear"](progress)
                 weight_rate = plan.weight_rate * ANNEALING[plan.weight_schedule](progress)
-                summed += descend(
+                mistakes += descend(
                     book, class_starts, self._metric, cost, data, codes, order, rate_now, weight_rate, work
                 )
                 self.n_steps_ += len(order)
                 self._course_steps.append(self.n_steps_)
                 self._weight_course.append(self._metric.weights.copy())
-            self.costs_.append(summed / len(epoch))
-            if plateau and plateau.reached(self.costs_[-1]):
+            self.errors_.append(mistakes / len(epoch))
+            if plateau and plateau.reached(self.errors_[-1]):
                 break
 
     def _mean_distances(self, points: Array) -> Array:
         means = np.array(
             [kind.distances(points[:, part], points[:, part]).mean() for kind, part in self._components]
         )
-        return np.where(means > _NO_SPREAD, means, 1.0)
+        return np.where(means > [kind.resolution for kind, _ in self._components], means, 1.0)
 
-    def _cluster_means(self, data: Array, codes: Array, plan: Plan, rng: np.random.Generator) -> Array:
+    def _starts(self, data: Array, codes: Array, plan: Plan, rng: np.random.Generator) -> Array:
         # Near a match, the Cauchy-Schwarz divergence is half the squared distance between unit vectors.
         factors = np.where(self._metric.cauchy_schwarz, 0.5, 1.0) / self._metric.mean_distances
-        balanced = data * np.repeat(np.sqrt(factors), plan.widths).astype(np.float32)
+        balanced = (
+            data if len(factors) == 1 else data * np.repeat(np.sqrt(factors), plan.widths).astype(np.float32)
+        )
         return group_means(data, class_clusters(balanced, codes, plan.prototype_counts, rng))
 
     def _inward(self, X: Array) -> Array:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from lvqscope.arrays import Array
-from lvqscope.models.distances import squared_euclidean
 
 _CLUSTERING_ROUNDS = 4
 _CLUSTERED_PER_PROTOTYPE = 100
@@ -40,9 +39,14 @@ def _clusters(shuffled: Array, count: int) -> Array:
     """(count, rows) membership after a few rounds of k-means. No cluster is empty."""
     clusters = np.arange(count)
     centres = shuffled[clusters % len(shuffled)]
+    half_lengths, previous = np.vecdot(shuffled, shuffled) / 2, b""
     for _ in range(_CLUSTERING_ROUNDS):
-        distances = squared_euclidean(shuffled, centres)
-        inside = distances.argmin(axis=1) == clusters[:, None]
-        inside[clusters, distances.argmin(axis=0)] = True
-        centres = inside.astype(shuffled.dtype) @ shuffled / inside.sum(axis=1, dtype=shuffled.dtype)[:, None]
+        closeness = centres @ shuffled.T - np.vecdot(centres, centres)[:, None] / 2 - half_lengths
+        inside = closeness.argmax(axis=0) == clusters[:, None]
+        inside[clusters, closeness.argmax(axis=1)] = True
+        if inside.tobytes() == previous:
+            break
+        previous = inside.tobytes()
+        shares = inside.astype(shuffled.dtype)
+        centres = shares @ shuffled / shares.sum(axis=1, keepdims=True)
     return inside

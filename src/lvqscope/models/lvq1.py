@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from lvqscope.arrays import Array
 from lvqscope.jit import tight_kernel
 from lvqscope.models.base import Seed
-from lvqscope.models.codebook import Codebook, aligned_zeros, codebook_of, measure, move, nearest, padded
+from lvqscope.models.codebook import FIRST, Codebook, aligned_zeros, codebook_of, measure, move, nearest
 from lvqscope.models.schedules import pieces
 from lvqscope.models.winner_takes_all import Learner, StepSize, Task, WinnerTakesAll
 
@@ -67,11 +65,10 @@ class _RandomOrder:
     def __init__(self, task: Task) -> None:
         self._task = task
         count, self._width = task.X.shape
-        # Columns of zeros change no distance, and let each row fill whole vector registers.
-        self._data = aligned_zeros(count, padded(self._width))
+        self._data = aligned_zeros(count, self._width)
         task.coordinates.working(task.X, out=self._data[:, : self._width])
-        self._book = codebook_of(np.pad(task.start, [(0, 0), (0, padded(self._width) - self._width)]))
-        self._distances = aligned_zeros(1, padded(len(task.start)))[0]
+        self._book = codebook_of(task.start)
+        self._distances = aligned_zeros(1, len(task.start))[0]
 
     @property
     def prototypes(self) -> Array:
@@ -104,10 +101,10 @@ def _learn(
     reach: float,
     distances: Array,
 ) -> None:
-    first, width = np.int64(0), X.shape[1]  # a literal 0 would compile the callees a second time
+    width = X.shape[1]
     for example in order:
         x = X[example]
-        measure(book, x, first, width, distances)
-        winner = nearest(distances, first, len(prototype_codes))
+        measure(book, x, FIRST, width, distances)
+        winner = nearest(distances, FIRST, len(prototype_codes))
         push = -rate if distances[winner] <= reach else 0.0
-        move(book, winner, x, first, width, rate if prototype_codes[winner] == codes[example] else push)
+        move(book, winner, x, FIRST, width, rate if prototype_codes[winner] == codes[example] else push)

@@ -1,0 +1,107 @@
+"""The cache of compiled kernels. A fresh import of a small package stands in for a new job."""
+
+import errno
+import importlib
+import subprocess
+import sys
+from pathlib import Path
+
+import numba
+import pytest
+
+CALLER = """
+from lvqscope.jit import kernel
+from toy_kernels.callee import twice
+from toy_kernels.constants import OFFSET
+
+@kernel
+def answer(x):
+    return twice(x) + OFFSET
+"""
+CALLEE = """
+from lvqscope.jit import tight_kernel
+
+@tight_kernel
+def twice(x):
+    return 2 * x
+"""
+
+
+@pytest.fixture
+def package(tmp_path, monkeypatch):
+    folder = tmp_path / "toy_kernels"
+    folder.mkdir()
+    for name, source in {"caller": CALLER, "callee": CALLEE, "constants": "OFFSET = 1"}.items():
+        (folder / f"{name}.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
+    return folder
+
+
+def new_job(value=10):
+    """The kernel's answer, and whether its code came from the cache."""
+    for name in [name for name in sys.modules if name.startswith("toy_kernels")]:
+        del sys.modules[name]
+    answer = importlib.import_module("toy_kernels.caller").answer
+    return answer(value), bool(answer.stats.cache_hits)
+
+
+def test_a_second_job_loads_each_signature_from_the_cache(package):
+    assert [new_job(), new_job(0.25), new_job(), new_job(0.25)] == [
+        (21, False),
+        (1.5, False),
+        (21, True),
+        (1.5, True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "expected"),
+    [("callee", CALLEE.replace("2 * x", "3 * x"), 31), ("constants", "OFFSET = 5", 25)],
+    ids=["callee", "constant"],
+)
+def test_an_edit_in_another_file_is_noticed(package, name, source, expected):
+    new_job()
+    (package / f"{name}.py").write_text(source)
+    assert [new_job(), new_job()] == [(expected, False), (expected, True)]
+
+
+def test_a_damaged_file_is_replaced(package):
+    new_job()
+    for path in package.glob("__pycache__/*.nbc"):
+        path.write_bytes(path.read_bytes()[:-100])
+    assert [new_job(), new_job()] == [(21, False), (21, True)]
+
+
+def test_kernels_run_with_no_folder_to_write_to(package, monkeypatch):
+    # Files in the way, since permissions do not stop root.
+    (package / "__pycache__").touch()
+    for variable in ("HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(variable, str(package / "__pycache__"))
+    assert [new_job(), new_job()] == [(21, False), (21, False)]
+
+
+def test_a_full_disk_leaves_no_file_and_no_error(package, monkeypatch):
+    def write_half(path, content):
+        with path.open("wb") as file:
+            file.write(content[: len(content) // 2])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+    assert new_job() == (21, False)
+    assert not list(package.glob("__pycache__/*"))
+
+
+def test_jobs_that_start_together_each_get_their_own_code(package):
+    values = ["10", "0.25", "10"]
+    script = "from toy_kernels.caller import answer; print(answer({}))"
+    jobs = [
+        subprocess.Popen(
+            [sys.executable, "-c", script.format(value)], cwd=package.parent, stdout=subprocess.PIPE
+        )
+        for value in values
+    ]
+    assert [float(job.communicate()[0]) for job in jobs] == [21, 1.5, 21]
+    assert [new_job(), new_job(0.25)] == [(21, True), (1.5, True)]
