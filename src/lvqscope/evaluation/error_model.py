@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from itertools import product
 from typing import Self
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import gammaln, softmax
 
 from lvqscope.arrays import Array
 
@@ -62,8 +63,7 @@ class ErrorModel:
         np.add.at(counts, (labels, answers), 1)
 
         expected = _expected_counts(held_out_probabilities if unbiased.all() else pool_probabilities)
-        prior = _smoothing_prior(counts, expected)
-        confusions = (counts + prior) / (counts + prior).sum(axis=1, keepdims=True)
+        confusions = _smoothed_confusions(counts, expected)
 
         groups = np.unique(samples[unbiased], return_inverse=True)[1] * classes + labels
         variation = _variation(groups, labels, answers, confusions)
@@ -122,22 +122,21 @@ def _expected_counts(probabilities: Array) -> Array:
     return expected + 0.9 * recognised + 0.1 / (classes * levels)
 
 
-def _smoothing_prior(counts: Array, expected: Array) -> Array:
-    """Pseudo-counts between `expected` and answers that ignore the class, as the labels bear them out.
+def _smoothed_confusions(counts: Array, expected: Array) -> Array:
+    """The rows of `counts`, drawn towards `expected` and towards answers that ignore the class.
 
-    Without them, noise in a large table would pass for an ability to tell classes apart.
+    Each way of doing so weighs as much as it explains the labels. Without this, noise in a large table would
+    pass for an ability to tell classes apart.
     """
     calibrated = expected / expected.sum(axis=1, keepdims=True)
     blind = expected.sum(axis=0) / expected.sum()
-    priors = [
-        strength * (belief * calibrated + (1 - belief) * blind)
-        for belief in _BELIEFS
-        for strength in _STRENGTHS
-    ]
-    evidence = [
-        _log_rising(prior, counts) - _log_rising(prior.sum(axis=1), counts.sum(axis=1)) for prior in priors
-    ]
-    return priors[int(np.argmax(evidence))]
+    labelled = counts.sum(axis=1, keepdims=True)
+    tables, evidence = [], []
+    for belief, strength in product(_BELIEFS, _STRENGTHS):
+        prior = strength * (belief * calibrated + (1 - belief) * blind)
+        tables.append((counts + prior) / (labelled + strength))
+        evidence.append(_log_rising(prior, counts) - _log_rising(strength, labelled))
+    return np.average(tables, axis=0, weights=softmax(evidence))
 
 
 def _variation(groups: Array, labels: Array, answers: Array, confusions: Array) -> Array:
@@ -169,7 +168,7 @@ def _variation(groups: Array, labels: Array, answers: Array, confusions: Array) 
 
     def posterior_mean(evidence: Array, typical: float) -> float:
         log_posterior = evidence - 0.5 * (np.log(_VARIATIONS / typical) / _VARIATION_SPREAD) ** 2
-        return float(np.average(_VARIATIONS, weights=np.exp(log_posterior - log_posterior.max())))
+        return float(np.average(_VARIATIONS, weights=softmax(log_posterior)))
 
     common = posterior_mean(log_likelihood.sum(axis=0), _TYPICAL_VARIATION)
     return np.array([posterior_mean(evidence, common) for evidence in log_likelihood])
