@@ -16,23 +16,18 @@ _EVALUATIONS = 25
 
 
 def fit_context(
-    probabilities: Array, codes: Array, samples: Array, folds: Array
+    probabilities: Array, samples: Array, labelled: Array, codes: Array, folds: Array
 ) -> tuple[ContextStage | None, dict[str, Any]]:
     """The second stage if it helps, and its held-out scores.
 
-    `probabilities` are held out. Rows with a code of −1 are unlabelled and only add to their samples.
+    `probabilities` are held out. `codes` and `folds` are those of the `labelled` rows; the other rows only
+    add to their samples.
     """
-    labelled = codes >= 0
-    priors = np.maximum(probabilities.mean(axis=0, dtype=float), 1e-6)
-    ratios = enrichment(probabilities, samples, priors)[labelled]
-    logs, codes, samples, folds = (
-        logarithms(probabilities[labelled]),
-        codes[labelled],
-        samples[labelled],
-        folds[labelled],
-    )
-    if len(np.unique(samples)) < _FEWEST_SAMPLES or not folds.any():
+    if len(np.unique(samples[labelled])) < _FEWEST_SAMPLES:
         return None, {}
+    priors = np.maximum(probabilities.mean(axis=0), 1e-6)
+    ratios = enrichment(probabilities, samples, priors)[labelled]
+    logs, samples = logarithms(probabilities[labelled]), samples[labelled]
 
     scores = np.empty(logs.shape)
     for fold in np.unique(folds):

@@ -9,7 +9,7 @@ from lvqscope.arrays import Array
 
 Cost = Callable[[Array], tuple[float, Array]]
 
-_REACH = 8.0
+_REACH = 5.0  # deviations
 
 
 def most_probable(cost: Cost, start: Array, spread: Array, evaluations: int) -> Array:

@@ -10,28 +10,42 @@ from lvqscope.models.distances import squared_euclidean
 
 @dataclass(frozen=True)
 class Embedding:
-    """A smooth map from scaled columns to one coordinate for each class, and a few for appearance.
+    """A smooth map from scaled columns to one coordinate for each class.
 
-    The columns are weighted and compared with some training objects, the landmarks, by a Gaussian kernel.
-    These similarities are combined so that an object of class c lands near the c-th unit vector. The
-    appearance coordinates are linear, and tell the forms within a class apart.
+    The columns are weighted, and compared with some training objects, the landmarks. The similarities are
+    combined so that an object of class c lands near the c-th unit vector.
     """
 
     column_weights: Array
     landmarks: Array
     """Already weighted."""
+    landmark_codes: Array
+    """Ascending."""
     coefficients: Array
     offsets: Array
-    appearance_axes: Array
 
     def __call__(self, scaled: Array) -> tuple[Array, Array]:
-        """The coordinates, and the squared distance to the nearest landmark."""
+        """The coordinates, and the squared distance to each class's nearest landmark."""
+        distances = squared_euclidean(scaled * self.column_weights, self.landmarks)
+        present, starts = np.unique(self.landmark_codes, return_index=True)
+        gaps = np.full((len(scaled), len(self.offsets)), np.inf, dtype=np.float32)
+        gaps[:, present] = np.minimum.reduceat(distances, starts, axis=1)
+        return similarity(distances) @ self.coefficients + self.offsets, gaps
+
+    def squared_slopes(self, scaled: Array) -> Array:
+        """The squared derivative of the map in each scaled column, as a mean over these objects."""
         points = scaled * self.column_weights
-        distances = squared_euclidean(points, self.landmarks)
-        scores = gaussian(distances) @ self.coefficients + self.offsets
-        return np.hstack([scores, scaled @ self.appearance_axes]), distances.min(axis=1)
+        steepness = similarity(squared_euclidean(points, self.landmarks)) ** 3
+        total = np.zeros(points.shape[1])
+        for coefficients in self.coefficients.T:
+            pulls = steepness * coefficients
+            slopes = pulls @ self.landmarks - pulls.sum(axis=1, keepdims=True) * points
+            total += np.square(2 * slopes).mean(axis=0)
+        return total * self.column_weights**2
 
 
-def gaussian(distances: Array) -> Array:
-    # Cut off, because denormal numbers slow every later product a hundredfold.
-    return np.exp(-np.minimum(distances, 30))
+def similarity(squared_distances: Array) -> Array:
+    """The inverse multiquadric kernel, 1/√(1 + 2d). Its long tail forgives a poorly chosen width."""
+    values = 2 * squared_distances
+    values += 1
+    return np.reciprocal(np.sqrt(values, out=values), out=values)

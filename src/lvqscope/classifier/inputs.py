@@ -1,4 +1,4 @@
-"""From an object's components to one row of scaled numbers."""
+"""From an object's components to one row of numbers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from lvqscope.arrays import Array, Features
+from lvqscope.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,13 @@ class Layout:
             if rows
         ]
         return [slice(*ends) for ends in pairwise(sorted({0, *np.cumsum(self.widths), *folds}))]
+
+    def count(self, features: Features) -> int:
+        """The number of objects, after checking that `features` has every component at its width."""
+        for name, width in zip(self.names, self.widths, strict=True):
+            if name not in features or features[name].shape[1] != width:
+                raise InputError(f"the model needs the feature component {name}, with {width} columns.")
+        return len(features[self.names[0]])
 
     def joined(self, features: Features, rows: Array | slice) -> Array:
         """These rows of all components as one new matrix."""

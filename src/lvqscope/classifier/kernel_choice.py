@@ -8,7 +8,7 @@ from scipy.linalg.lapack import dpotrf, dpotri
 
 from lvqscope.arrays import Array
 from lvqscope.classifier.descent import most_probable
-from lvqscope.classifier.embedding import gaussian
+from lvqscope.classifier.embedding import similarity
 from lvqscope.classifier.probabilities import cross_entropy
 from lvqscope.classifier.splits import class_is_taught, spread_sample
 from lvqscope.evaluation.folds import deal_groups
@@ -17,9 +17,9 @@ from lvqscope.models.distances import squared_euclidean
 _OBJECTS = 700
 _FOLDS = 10
 _EVALUATIONS = 12
-_START_RIDGE = 0.05
+_START_RIDGE = 0.02
 _START_SHARPNESS = 6.0
-_LOG_SPREAD = 1.4
+_LOG_SPREAD = 1.2
 _LEAST_RIDGE = 1e-3
 
 
@@ -35,11 +35,11 @@ def choose_kernel(scaled: Array, parts: list[slice], codes: Array, groups: Array
     rows = spread_sample(codes, _OBJECTS, np.random.default_rng(seed))
     folds = deal_groups(codes[rows], groups[rows], _FOLDS, seed)
     rows, folds = rows[np.argsort(folds, kind="stable")], np.sort(folds)
-    points = scaled[rows]
+    points = scaled[rows].astype(np.float64)  # exact distances keep the kernel positive definite
     # A part's mean distance becomes one, so that its weight does not depend on its number of columns.
     varying = np.array([points[:, part].var(axis=0).sum() for part in parts])
     units = 2 * np.maximum(varying, 1)
-    distances = np.array([squared_euclidean(points[:, part], points[:, part]) for part in parts])
+    distances = np.array([squared_euclidean(points[:, part], points[:, part]) for part in parts], np.float32)
     distances /= units[:, None, None]
 
     shares = np.sqrt(units) / np.sqrt(units).sum()
@@ -71,7 +71,7 @@ class HeldOutCost:
 
     def __call__(self, logs: Array) -> tuple[float, Array]:
         weights, (ridge, sharpness) = np.exp(logs[:-2]).astype(self.distances.dtype), np.exp(logs[-2:])
-        kernel = gaussian(weights @ self.distances).reshape(len(self.codes), -1)
+        kernel = similarity(weights @ self.distances).reshape(len(self.codes), -1)
         inverse = _inverse(kernel, ridge + _LEAST_RIDGE)
         truth = np.eye(len(self.priors))[self.codes]
         solution = inverse @ (truth - self.priors)
@@ -86,7 +86,7 @@ class HeldOutCost:
             right.append(solution - inverse[:, block] @ residual)
         by_entry = sharpness.astype(kernel.dtype) * np.hstack(left, dtype=kernel.dtype)
         by_entry = by_entry @ np.hstack(right, dtype=kernel.dtype).T
-        by_weight = -weights * (self.distances @ (by_entry * kernel).ravel())
+        by_weight = -weights * (self.distances @ (by_entry * kernel * kernel * kernel).ravel())
         return value, np.array([*by_weight, ridge * np.trace(by_entry), np.vdot(slope, scores)])
 
 

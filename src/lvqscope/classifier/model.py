@@ -1,7 +1,7 @@
 """The prototype model that users get. Applying it needs NumPy alone."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -11,12 +11,22 @@ from lvqscope.arrays import Array, Features
 from lvqscope.classifier.context import ContextStage
 from lvqscope.classifier.embedding import Embedding
 from lvqscope.classifier.inputs import Layout
+from lvqscope.classifier.novelty import NoveltyScale, extremity, signs_of_novelty
 from lvqscope.classifier.probabilities import softmax
 from lvqscope.classifier.prototypes import Prototypes
 from lvqscope.classifier.scaling import Scaler
+from lvqscope.classifier.splits import blocks
+from lvqscope.classifier.storage import check_arrays
 
-_BLOCK = 2000
-_FAR_ABOVE = 0.99
+_PLAIN_ARRAYS = ("classes", "appearance_axes", "column_relevances")
+_PARTS: Mapping[str, Any] = {
+    "layout": Layout,
+    "scaler": Scaler,
+    "embedding": Embedding,
+    "prototypes": Prototypes,
+    "novelty": NoveltyScale,
+    "context": ContextStage,
+}
 
 
 @dataclass(frozen=True)
@@ -32,19 +42,25 @@ class Evidence:
     novelty: Array
     """The share of held-out training objects that looked more familiar."""
     far: Array
+    """Stranger than 99% of held-out training objects."""
 
 
 @dataclass(frozen=True)
 class PrototypeClassifier:
+    """Gives an object the class of its nearest prototype, in a space learned from the labels."""
+
     classes: Array
     layout: Layout
     scaler: Scaler
     embedding: Embedding
+    appearance_axes: Array
+    """From scaled columns to the further coordinates that tell the forms within a class apart."""
     prototypes: Prototypes
+    novelty: NoveltyScale
     column_relevances: Array
-    usual_strangeness: Array
     context: ContextStage | None
     summary: dict[str, Any]
+    """What was chosen, and the scores on inner held-out folds."""
 
     @property
     def prototype_classes(self) -> Array:
@@ -60,52 +76,33 @@ class PrototypeClassifier:
         return {name: float(shares.sum()) for name, shares in self.relevances.items()}
 
     def classify(self, features: Features) -> Evidence:
-        blocks = [
-            self._classify_block(features, rows) for rows in _blocks(len(features[self.layout.names[0]]))
-        ]
-        return Evidence(*(np.concatenate(parts) for parts in zip(*blocks, strict=True)))
+        answers = [self._classify(features, rows) for rows in blocks(self.layout.count(features))]
+        return Evidence(*(np.concatenate(parts) for parts in zip(*answers, strict=True)))
 
     def apply_context(self, probabilities: Array, samples: Array) -> Array:
         """The second stage's probabilities, from the first stage's for whole samples."""
         return probabilities if self.context is None else self.context(probabilities, samples)
 
-    def _classify_block(self, features: Features, rows: slice) -> tuple[Array, ...]:
-        coordinates, strangeness = self.embedding(self.scaler.transform(self.layout.joined(features, rows)))
-        distances, nearest = self.prototypes.nearest(coordinates)
-        novelty = np.searchsorted(self.usual_strangeness, strangeness) / len(self.usual_strangeness)
-        return softmax(-distances), distances, nearest, novelty, novelty > _FAR_ABOVE
-
     def to_arrays(self) -> dict[str, Array]:
-        arrays = {"summary": np.array(json.dumps(self.summary))}
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if isinstance(value, np.ndarray):
-                arrays[field.name] = value
-            elif field.name in _PARTS and value is not None:
-                arrays |= {f"{field.name}/{name}": np.asarray(array) for name, array in vars(value).items()}
-        return arrays
+        arrays = {name: getattr(self, name) for name in _PLAIN_ARRAYS}
+        for name in _PARTS:
+            if part := getattr(self, name):
+                arrays |= {f"{name}/{field}": np.asarray(value) for field, value in vars(part).items()}
+        return arrays | {"summary": np.array(json.dumps(self.summary))}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "PrototypeClassifier":
-        values: dict[str, Any] = {
-            name: arrays[name] for name in ("classes", "column_relevances", "usual_strangeness")
-        }
+        check_arrays(arrays)
+        values: dict[str, Any] = {name: arrays[name] for name in _PLAIN_ARRAYS}
         for name, kind in _PARTS.items():
-            absent = name == "context" and "context/priors" not in arrays
-            values[name] = (
-                None if absent else kind(*(arrays[f"{name}/{field.name}"][()] for field in fields(kind)))
-            )
+            stored = [f"{name}/{field.name}" for field in fields(kind)]
+            values[name] = kind(*(arrays[key][()] for key in stored)) if stored[0] in arrays else None
         return cls(summary=json.loads(arrays["summary"].item()), **values)
 
-
-_PARTS: dict[str, Any] = {
-    "layout": Layout,
-    "scaler": Scaler,
-    "embedding": Embedding,
-    "prototypes": Prototypes,
-    "context": ContextStage,
-}
-
-
-def _blocks(count: int) -> Iterator[slice]:
-    return (slice(start, start + _BLOCK) for start in range(0, max(count, 1), _BLOCK))
+    def _classify(self, features: Features, rows: slice) -> tuple[Array, ...]:
+        scaled = self.scaler.transform(self.layout.joined(features, rows))
+        scores, gaps = self.embedding(scaled)
+        distances, nearest = self.prototypes.nearest(np.hstack([scores, scaled @ self.appearance_axes]))
+        answers = distances.argmin(axis=1)
+        signs = signs_of_novelty(gaps, distances, extremity(scaled), answers)
+        return softmax(-distances), distances, nearest, *self.novelty(signs, answers)

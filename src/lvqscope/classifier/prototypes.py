@@ -1,6 +1,6 @@
 """Prototypes, and the distances to them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,19 +10,40 @@ from lvqscope.models.distances import squared_euclidean
 
 @dataclass(frozen=True)
 class Prototypes:
-    """Points of the embedding. A difference of one in distance is a factor of e in probability."""
+    """Points in the learned space. A difference of one in distance is a factor of e in probability."""
 
     positions: Array
     codes: Array
     """Ascending, with every class present."""
     axis_weights: Array
     handicaps: Array
-    """Added to the distance to each class: larger for a rarer class, and zero for one of them."""
+    """Added to the distance to each class. A rarer class has a larger one; the least is zero."""
 
     def nearest(self, coordinates: Array) -> tuple[Array, Array]:
         """The distance to each class's nearest prototype, and which that is."""
         stretch = np.sqrt(self.axis_weights)
         distances = squared_euclidean(coordinates * stretch, self.positions * stretch)
-        members = [np.flatnonzero(self.codes == code) for code in range(len(self.handicaps))]
-        nearest = np.stack([own[distances[:, own].argmin(axis=1)] for own in members], axis=1)
+        nearest = nearest_of_each_class(distances, self.codes)
         return np.take_along_axis(distances, nearest, axis=1) + self.handicaps, nearest
+
+    def calibrated(self, factor: float, shifts: Array) -> "Prototypes":
+        """With every distance multiplied by `factor`, and then each class's shift added."""
+        handicaps = factor * self.handicaps + shifts
+        return replace(self, axis_weights=factor * self.axis_weights, handicaps=handicaps - handicaps.min())
+
+    def without_idle(self, coordinates: Array, codes: Array) -> "Prototypes":
+        """Only the prototypes that stand for one of these objects: the nearest of its class to it."""
+        busy = np.unique(self.nearest(coordinates)[1][np.arange(len(codes)), codes])
+        return replace(self, positions=self.positions[busy], codes=self.codes[busy])
+
+
+def nearest_of_each_class(distances: Array, codes: Array) -> Array:
+    """(objects, classes) columns of `distances`, whose classes are the ascending `codes`."""
+    counts = np.bincount(codes)
+    starts = np.cumsum(counts) - counts
+    nearest, least = np.tile(starts, (len(distances), 1)), distances[:, starts]
+    for place in range(1, counts.max()):
+        columns = starts + np.minimum(place, counts - 1)
+        nearest = np.where(distances[:, columns] < least, columns, nearest)
+        least = np.minimum(least, distances[:, columns])
+    return nearest

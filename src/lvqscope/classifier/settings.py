@@ -1,7 +1,9 @@
 """What a user may change about the classifier."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
+
+ClassWeighting: TypeAlias = Literal["auto", "balanced", "none"]
 
 
 @dataclass(frozen=True)
@@ -10,5 +12,5 @@ class ClassifierSettings:
     """At most this many; a class with few objects gets fewer."""
     context: Literal["auto", "never"] = "auto"
     """With "auto", a sample's class frequencies are used if held-out samples show a gain."""
-    class_weight: Literal["auto", "balanced", "none"] = "auto"
-    """How much an object of a rare class counts: see docs/classifier.md."""
+    class_weight: ClassWeighting = "auto"
+    """Whether to treat all classes as equally common. With "auto", only as far as that costs little."""

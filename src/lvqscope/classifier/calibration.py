@@ -1,0 +1,54 @@
+"""Make confidences mean what they say, and give rare classes their due. Both read held-out distances."""
+
+import numpy as np
+
+from lvqscope.arrays import Array
+from lvqscope.classifier.probabilities import softmax
+from lvqscope.classifier.settings import ClassWeighting
+from lvqscope.evaluation.metrics import calibration_error
+
+_FACTORS = np.geomspace(0.05, 5, 41)
+_LOG_FACTOR_SPREAD = 0.5
+_MOST_CERTAIN = 1 - 1e-4
+
+_POWERS = np.linspace(0.1, 1, 10)
+_AFFORDABLE_ACCURACY = 0.003
+_AFFORDABLE_CALIBRATION = 0.015
+
+
+def calibrating_factor(distances: Array, codes: Array) -> float:
+    """The factor on the distances under which confidence best predicts whether an answer is right.
+
+    A cost on the true class's probability would let a few wrong labels, or objects of a class that their
+    fold never saw, flatten every answer.
+    """
+    right = distances.argmin(axis=1) == codes
+    excess = distances - distances.min(axis=1, keepdims=True)
+
+    def cost(factor: float) -> float:
+        confidences = np.minimum(1 / np.exp(-factor * excess).sum(axis=1), _MOST_CERTAIN)
+        surprise = -np.log(np.where(right, confidences, 1 - confidences)).sum()
+        return surprise + (np.log(factor) / _LOG_FACTOR_SPREAD) ** 2 / 2
+
+    return float(min(_FACTORS, key=cost))
+
+
+def class_weight_power(distances: Array, shares: Array, weighting: ClassWeighting) -> float:
+    """The power of 1/share by which each class's probability is multiplied: 0 for none, 1 for balanced.
+
+    "auto" goes as far as it can at almost no cost in accuracy or calibration. The costs are expected values
+    under the calibrated probabilities, which vary far less than counts of errors.
+    """
+    if weighting != "auto":
+        return float(weighting == "balanced")
+    plain, chosen = softmax(-distances), 0.0
+    for power in _POWERS:
+        weighted = softmax(-distances - power * np.log(shares))
+        chance_right = plain[np.arange(len(plain)), weighted.argmax(axis=1)]
+        if (
+            plain.max(axis=1).mean() - chance_right.mean() > _AFFORDABLE_ACCURACY
+            or calibration_error(weighted.max(axis=1), chance_right) > _AFFORDABLE_CALIBRATION
+        ):
+            break
+        chosen = float(power)
+    return chosen
