@@ -33,11 +33,16 @@ def active_sections(
 ) -> list[Section]:
     experiment = ActiveExperiment(data, component, seed, repeats)
     section = Section(folder, "Active LVQ: learning curves (Ogole, Fig. 4 and 5)")
-    curves = experiment.learning_curves() if experiment.available >= FEWEST_OBJECTS else None
-    if curves is None or curves["repeat"].nunique() < 2:
+    if experiment.available < FEWEST_OBJECTS:
         section.text.append(
-            f"Not run: ten-fold cross-validation needs {FEWEST_OBJECTS} or more labelled objects, of two "
-            f"classes, besides those held out. There are {experiment.available}."
+            f"Not run: ten-fold cross-validation needs {FEWEST_OBJECTS} or more labelled objects besides "
+            f"those held out. There are {experiment.available}."
+        )
+        return [section]
+    curves = experiment.learning_curves()
+    if curves.empty:
+        section.text.append(
+            f"Not run: draws of {experiment.curve_objects} objects hardly ever hold two classes."
         )
         return [section]
     _describe_curves(section, curves, data.unit)

@@ -5,10 +5,9 @@ then tested twice: on its tenth of the P objects, as in the paper, and on the fo
 """
 
 import math
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from typing import Any, cast
 
 import numpy as np
@@ -74,12 +73,12 @@ class ActiveExperiment:
         """Figures 4 and 5: each repeat's error after a rising number of steps."""
         last = CURVE_EPOCHS * (self.curve_objects * (_FOLDS - 1) // _FOLDS)
         steps = np.unique(np.geomspace(5, last, _CHECKPOINTS).round().astype(int)).tolist()
-        return self._errors(self.curve_objects, list(RULES), steps)
+        return _pooled(self._records(self.curve_objects, list(RULES), steps))
 
     def errors_by_size(self) -> pd.DataFrame:
         """Figure 6: each repeat's error after one epoch, for LVQ1 and variant 1."""
         sizes = sorted({min(size, self.available) for size in _SIZES})
-        return pd.concat([self._errors(size, ["lvq1", "margin"], None) for size in sizes], ignore_index=True)
+        return _pooled(chain.from_iterable(self._records(size, ["lvq1", "margin"], None) for size in sizes))
 
     def example_models(self) -> dict[str, WinnerTakesAll]:
         """Figure 7: variant 1 at the end of a learning curve, under each step size."""
@@ -88,9 +87,8 @@ class ActiveExperiment:
         )
         return {size: _fitted("margin", size, trial, CURVE_EPOCHS, ()) for size in STEP_SIZES}
 
-    def _errors(self, objects: int, rules: list[str], steps: list[int] | None) -> pd.DataFrame:
-        """Errors after each of `steps`, or else after one epoch, pooled over each repeat's ten folds."""
-        records = []
+    def _records(self, objects: int, rules: list[str], steps: list[int] | None) -> Iterator[tuple]:
+        """Each fold's mistakes after each of `steps`, or else after one epoch."""
         for repeat in range(self.repeats):
             for trial, step_size, rule in product(self._trials(objects, repeat), STEP_SIZES, rules):
                 stops = steps or [len(trial.codes)]
@@ -101,11 +99,7 @@ class ActiveExperiment:
                     ):
                         shown_steps = snapshot.steps if steps else objects * (_FOLDS - 1) // _FOLDS
                         key = (protocol, step_size, rule, objects, shown_steps, repeat)
-                        records.append((*key, snapshot.labels_read, wrong, len(codes)))
-        keys = ["protocol", "step_size", "rule", "objects", "steps", "repeat"]
-        folds = pd.DataFrame(records, columns=[*keys, "labels_read", "wrong", "tested"])
-        means = folds.groupby(keys, sort=False).mean()
-        return means[["labels_read"]].assign(error=means["wrong"] / means["tested"]).reset_index()
+                        yield *key, snapshot.labels_read, wrong, len(codes)
 
     def _held_out_folds(self) -> Array:
         return np.unique(self.data.folds[self.data.scored])
@@ -128,6 +122,15 @@ class ActiveExperiment:
             yield _Trial(int(rng.integers(2**31)), parts[0], data.codes[train], tests)
 
 
+def _pooled(records: Iterable[tuple]) -> pd.DataFrame:
+    """The error over each repeat's ten folds. A P that only one repeat could train at is left out."""
+    keys = ["protocol", "step_size", "rule", "objects", "steps", "repeat"]
+    folds = pd.DataFrame(records, columns=[*keys, "labels_read", "wrong", "tested"])
+    folds = folds[folds.groupby("objects")["repeat"].transform("nunique") > 1]
+    means = folds.groupby(keys, sort=False).mean()
+    return means[["labels_read"]].assign(error=means["wrong"] / means["tested"]).reset_index()
+
+
 def _fitted(rule: str, step_size: str, trial: _Trial, epochs: int, stops: Sequence[int]) -> WinnerTakesAll:
     """All learners of a trial share a seed, so they start from the same prototypes."""
     settings = _SETTINGS | {
@@ -137,12 +140,8 @@ def _fitted(rule: str, step_size: str, trial: _Trial, epochs: int, stops: Sequen
         "random_state": trial.seed,
     }
     model: WinnerTakesAll = LVQ1() if rule == "lvq1" else ActiveLVQ(selection=cast(Selection, rule))
-    with warnings.catch_warnings():
-        # A small draw of many classes looks like a regression target to scikit-learn.
-        warnings.filterwarnings("ignore", "The number of unique classes")
-        return model.set_params(prototypes_per_class=PROTOTYPES_PER_CLASS, **settings).fit(
-            trial.features, trial.codes
-        )
+    model.set_params(prototypes_per_class=PROTOTYPES_PER_CLASS, **settings)
+    return model.fit(trial.features, trial.codes)
 
 
 def _mistakes(model: WinnerTakesAll, features: Array, codes: Array) -> Array:

@@ -43,7 +43,8 @@ class PrototypeModel(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         """Learn prototypes from the rows of `X` and their labels `y`."""
         self._check_parameters()
         values, labels = validate_data(self, X, y, dtype=_FLOATS)
-        check_classification_targets(labels)
+        if labels.dtype.kind not in "iubU":  # whole numbers and text are classes, however many there are
+            check_classification_targets(labels)
         classes, codes = np.unique(labels, return_inverse=True)
         if len(classes) < 2:
             raise ValueError(f"{type(self).__name__} needs two classes or more, but y holds one class.")

@@ -17,8 +17,8 @@ class GLVQ(GradientModel):
     prototypes_per_class : they start at the k-means centres of their class.
     epochs : one epoch has as many steps as there are examples.
     tol : stop once the training error has not fallen by this much in five epochs. None runs every epoch.
-    learning_rate : about the share of the way that a winner moves for a typical example on the boundary.
-        It has no unit, and falls linearly to zero.
+    learning_rate : a typical example on the boundary moves its winners by this over √n of the way, with n
+        examples to a prototype. It has no unit, and falls linearly to zero.
     steepness : the sigmoid's β. The larger, the more only examples near the boundary count. 0 minimises μ.
     class_weight : None, "balanced" or a weight for each class.
     random_state : seed of the starting positions and of the order of the examples.
@@ -37,7 +37,7 @@ class GLVQ(GradientModel):
         *,
         epochs: int = 50,
         tol: float | None = None,
-        learning_rate: float = 0.5,
+        learning_rate: float = 1.0,
         steepness: float = 10.0,
         class_weight: ClassWeight = None,
         random_state: Seed = None,

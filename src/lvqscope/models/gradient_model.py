@@ -74,7 +74,9 @@ class GradientModel(CostModel):
         typical = _typical_distance(distances, codes[surveyed, None] == prototype_codes)
 
         book = codebook_of(start_positions)
-        self._descend(book, padded, codes, plan, self.learning_rate * typical, rng)
+        # The more examples a prototype stands for, the less any one of them should move it.
+        rate = self.learning_rate * typical / np.sqrt(max(len(X) / len(prototype_codes), 1))
+        self._descend(book, padded, codes, plan, rate, rng)
         return self._outward(book.rows), prototype_codes
 
     def _descend(

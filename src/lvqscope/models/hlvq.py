@@ -49,7 +49,7 @@ class HLVQ(GradientModel):
         steps: int | None = None,
         epochs: int = 50,
         tol: float | None = None,
-        learning_rate: float = 0.5,
+        learning_rate: float = 1.0,
         steepness: float = 10.0,
         class_weight: ClassWeight = None,
         random_state: Seed = None,
