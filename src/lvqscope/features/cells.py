@@ -49,7 +49,8 @@ def _both_sides(view: ObjectView, blur: float) -> Array:
 
 
 def _derivative(image: Array, x_order: int, y_order: int) -> Array:
-    return cv2.Sobel(image, cv2.CV_32F, x_order, y_order)
+    # Where the two copies meet a row repeats, so it must also repeat at the top and bottom.
+    return cv2.Sobel(image, cv2.CV_32F, x_order, y_order, borderType=cv2.BORDER_REPLICATE)
 
 
 def _cell_weights(cells: int, pixels: int) -> Array:

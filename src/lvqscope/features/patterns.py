@@ -23,23 +23,21 @@ def patterns(view: ObjectView) -> Array:
     for name, radii in PATTERN_RADII.items():
         grey, mask = pictures[name]
         grey = standardised(grey, mask)
-        shares += [pattern_shares(cv2.GaussianBlur(grey, (0, 0), 0.45 * r), mask, r) for r in radii]
+        for radius in radii:
+            shares.append(pattern_shares(cv2.GaussianBlur(grey, (0, 0), 0.45 * radius), mask, radius))
     return np.sqrt(np.concatenate(shares))
 
 
 def pattern_shares(grey: Array, mask: Array, radius: float) -> Array:
     """The shares of pixels with 0 to 8 brighter neighbours in one arc, then of those with more arcs."""
+    rows, columns = grey.shape
     threshold = grey + _TIE
     codes = np.zeros(grey.shape, np.uint8)
     for neighbour in range(PATTERN_NEIGHBOURS):
         turn = neighbour * math.tau / PATTERN_NEIGHBOURS
-        centre = (
-            (grey.shape[1] - 1) / 2 + radius * math.cos(turn),
-            (grey.shape[0] - 1) / 2 + radius * math.sin(turn),
-        )
-        codes |= cv2.compare(cv2.getRectSubPix(grey, grey.shape[::-1], centre), threshold, cv2.CMP_GT) & (
-            1 << neighbour
-        )
+        centre = ((columns - 1) / 2 + radius * math.cos(turn), (rows - 1) / 2 + radius * math.sin(turn))
+        brighter = cv2.getRectSubPix(grey, (columns, rows), centre) > threshold
+        codes += brighter * np.uint8(1 << neighbour)
     counts = cv2.calcHist([codes], [0], mask, [len(_KINDS)], [0, len(_KINDS)]).ravel()
     return np.bincount(_KINDS, counts) / (counts.sum() or 1)
 

@@ -13,7 +13,7 @@ from lvqscope.imaging.outlines import measure
 from lvqscope.imaging.scene import rescale
 from lvqscope.imaging.windows import sample
 
-_WORKING_SIZE = 96
+_WORKING_SIZE = 84
 _BLUR = 0.8
 _COLOUR_WEIGHT, _SLOPE_WEIGHT = 3.0, 2.0
 _AREA_WEIGHT, _AREA_LEVEL = 6.0, 0.35
@@ -24,18 +24,18 @@ _CLOSE_LOOK = 0.8
 
 
 def locate_grain(image: Image) -> Detection:
-    """Look at the whole crop, then at the grain's surroundings, so that spare background does not matter."""
-    rough = _trace_grain(image)
+    """Look at the whole crop, then at the grain on a scale of its own, so that framing does not matter."""
+    rough = _trace_grain(image, max(image.shape[:2]))
     reach = _CLOSE_LOOK * rough.length + 2
     left, top = (max(round(centre - reach), 0) for centre in (rough.x, rough.y))
     closer = image[top : math.ceil(rough.y + reach) + 1, left : math.ceil(rough.x + reach) + 1]
-    if closer.size in (0, image.size):
-        return rough
-    return measure(_trace_grain(closer).outline + np.array([left, top], np.float32))
+    outline = _trace_grain(closer, max(rough.length, max(closer.shape[:2]) / 2)).outline
+    return measure(outline + np.array([left, top], np.float32))
 
 
-def _trace_grain(image: Image) -> Detection:
-    zoom = max(_WORKING_SIZE / max(image.shape[:2]), 2 / min(image.shape[:2]))
+def _trace_grain(image: Image, extent: float) -> Detection:
+    """Work on a copy in which `extent` pixels become `_WORKING_SIZE`."""
+    zoom = max(_WORKING_SIZE / extent, 2 / min(image.shape[:2]))
     small = cv2.GaussianBlur(rescale(image, zoom), (0, 0), _BLUR)
     distance = off_centre(small.shape)
     likeness = _grain_likeness(small, distance)

@@ -21,7 +21,7 @@ _OPPOSITE_EDGE_WEIGHT = 0.5
 _AREA_WEIGHT, _AREA_LEVEL = 4.0, 0.3
 _SEARCHES = ((np.linspace(0.2, 2.2, 48), 6.0), *2 * [(np.linspace(0.5, 1.7, 48), 10.0)])
 """Radii and stiffness: one wide search from a circle, then two from the ellipse found so far."""
-_DENSE_END_WEIGHT, _LONG_AXIS_WEIGHT = 3.0, 25.0
+_DENSE_END_WEIGHT, _LONG_AXIS_WEIGHT = 7.0, 50.0
 
 
 def locate_head(image: Image, object_length: float, polarity: Polarity) -> Detection:
