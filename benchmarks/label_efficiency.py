@@ -1,6 +1,7 @@
 """Replay known labels through the labelling page's code, beside random order and scikit-activeml."""
 
 import argparse
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -185,6 +186,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", default=SETS)
     parser.add_argument("--runs", type=int, default=16)
     options = parser.parse_args()
+    warnings.filterwarnings("ignore", "The number of unique classes")  # true of any run's first labels
     header = ["Set", "Pool", "All labels", *METHODS, "Page said stop", "Its interval held"]
     print(f"| {' | '.join(header)} |\n{'|---' * len(header)}|", flush=True)
     for name in options.sets:

@@ -5,10 +5,10 @@ import pytest
 from scipy.spatial.distance import cdist
 from scipy.stats import binomtest
 
-from lvqscope.labelling.likeness import most_telling, representatives
 from lvqscope.labelling.pool import Answer
 from lvqscope.labelling.progress import estimate_accuracy, estimate_gain
 from lvqscope.labelling.selection import Selector
+from lvqscope.labelling.varied import representatives
 
 
 def clouds(size, centres, spread=1.0):
@@ -82,23 +82,6 @@ def test_a_lone_outlier_is_not_among_the_representatives():
     chosen = representatives(cdist(points, points, "sqeuclidean"), np.ones(len(points), bool), 3)
     assert 35 not in points[chosen]
     assert 21 in points[chosen]
-
-
-def test_the_most_telling_object_lowers_the_weighted_variance_most():
-    rng = np.random.default_rng(1)
-    points, doubts = rng.standard_normal((14, 3)), rng.uniform(0.5, 1, 10)
-    distances = cdist(points, points, "sqeuclidean")
-    kernel = np.exp(-distances / 2)
-
-    def variance_left(known):
-        inverse = np.linalg.inv(kernel[np.ix_(known, known)] + 0.05 * np.eye(len(known)))
-        return doubts @ (1 - np.einsum("ik,kl,il->i", kernel[:10, known], inverse, kernel[:10, known]))
-
-    known = [10, 11, 12, 13]
-    for _ in range(4):
-        drops = [doubts[row] * (variance_left(known) - variance_left([*known, row])) for row in range(10)]
-        known.append(int(np.argmax(drops)))
-    assert most_telling(distances, doubts, 4).tolist() == known[4:]
 
 
 def refitted(points, labels, chosen):

@@ -7,9 +7,9 @@ import numpy as np
 
 from lvqscope.arrays import Array, Features
 from lvqscope.labelling.learner import Learner
-from lvqscope.labelling.likeness import Likeness, most_telling, representatives
 from lvqscope.labelling.opinion import Opinion
 from lvqscope.labelling.pool import Answers, Chosen, labelled
+from lvqscope.labelling.varied import representatives, unlikeness
 
 _SET_ASIDE = 0.05
 _SURVEYED = 1_500
@@ -17,10 +17,6 @@ _SHORTLISTED = 1_000
 _SWEPT = 2_000
 _MOST_VARIED = 120
 _WITHOUT_NEW_CLASS = 8
-# The most doubtful objects are weighed against each other and against the latest labels.
-_WEIGHED = 100
-_LATEST = 500
-_ORDERED = 30
 
 Pick = tuple[int, Chosen]
 
@@ -46,12 +42,8 @@ class Selector:
 
         self.surveyed = np.sort(rng.permutation(size)[:_SURVEYED])
         self.learner.hold(self.surveyed)
-        sample = self.learner.features(self.surveyed)
-        self._likeness = Likeness(sample)
-        varied = representatives(
-            self._likeness.distances(sample), self._eligible[self.surveyed], _MOST_VARIED
-        )
-        self._varied = self.surveyed[varied]
+        distances = unlikeness(self.learner.features(self.surveyed))
+        self._varied = self.surveyed[representatives(distances, self._eligible[self.surveyed], _MOST_VARIED)]
 
         self._doubtful = np.empty(0, dtype=int)
         self._exploring = True
@@ -70,7 +62,9 @@ class Selector:
         self.learner.hold(at_hand)
         opinion = Opinion(self.learner, at_hand, rows, labels)
         candidates = np.setdiff1d(at_hand[self._eligible[at_hand]], list(answers))
-        self.opinion, self._doubtful = opinion, self._shortlist(opinion, candidates, rows)
+        second, first = np.sort(opinion.probabilities(candidates), axis=1)[:, -2:].T
+        self.opinion = opinion
+        self._doubtful = candidates[np.argsort(first - second, kind="stable")[:_SHORTLISTED]]
         # A margin says nothing about a class that has not been seen, so variety lasts while classes turn up.
         self._exploring = len(rows) <= firsts.max() + _WITHOUT_NEW_CLASS
 
@@ -90,15 +84,6 @@ class Selector:
     def draw(self, *taken: Container[object]) -> Pick | None:
         """The next random row that is in none of `taken`."""
         return _first(self._set_aside, "random", taken)
-
-    def _shortlist(self, opinion: Opinion, candidates: Array, labelled_rows: Array) -> Array:
-        second, first = np.sort(opinion.probabilities(candidates), axis=1)[:, -2:].T
-        doubts = 1 - (first - second)
-        order = np.argsort(-doubts, kind="stable")[:_SHORTLISTED]
-        weighed = order[:_WEIGHED]
-        features = self.learner.features(np.concatenate([candidates[weighed], labelled_rows[-_LATEST:]]))
-        best = most_telling(self._likeness.distances(features), doubts[weighed], _ORDERED)
-        return candidates[np.concatenate([order[best], np.delete(order, best)])]
 
 
 def _first(rows: Array, chosen: Chosen, taken: tuple[Container[object], ...]) -> Pick | None:
