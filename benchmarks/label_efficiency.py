@@ -184,7 +184,7 @@ def report(name: str, runs: list[Trial]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=SETS)
-    parser.add_argument("--runs", type=int, default=16)
+    parser.add_argument("--runs", type=int, default=20)
     options = parser.parse_args()
     warnings.filterwarnings("ignore", "The number of unique classes")  # true of any run's first labels
     header = ["Set", "Pool", "All labels", *METHODS, "Page said stop", "Its interval held"]

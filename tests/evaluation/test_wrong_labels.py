@@ -17,6 +17,10 @@ def test_an_object_near_the_border_is_not_suspect():
     assert likely_wrong(probabilities, np.array([0, 0, 0, 1, 1])).size == 0
 
 
+def test_a_model_that_is_unsure_of_everything_suspects_nothing():
+    assert likely_wrong(two_classes([0.6, 0.4, 0.6, 0.4]), np.array([0, 0, 1, 1])).size == 0
+
+
 def test_unlabelled_rows_are_passed_over_but_keep_their_numbers():
     probabilities = two_classes([0.99, 0.9, 0.1, 0.01])
     assert likely_wrong(probabilities, np.array([-1, 0, 1, 0])).tolist() == [3]

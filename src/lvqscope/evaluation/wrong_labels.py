@@ -4,6 +4,8 @@ import numpy as np
 
 from lvqscope.arrays import Array
 
+_LEAST_ODDS = 3
+
 
 def likely_wrong(probabilities: Array, label_codes: Array) -> Array:
     """Rows whose label is probably wrong, most suspect first.
@@ -11,9 +13,9 @@ def likely_wrong(probabilities: Array, label_codes: Array) -> Array:
     `probabilities` (objects, classes) must come from models that did not see the row's own label.
     `label_codes` gives each row's column, or a negative number for a row without a label.
 
-    A row is suspect when the model prefers another class, and is as sure of it as it is on average
-    for that class's own members (the threshold of confident learning). Objects that merely lie near
-    a border are thus left alone, and a hard class is held to a lower bar than an easy one.
+    A row is suspect when the model finds another class three times as likely, and is as sure of it as it
+    is on average for that class's own members (the threshold of confident learning). Objects that merely
+    lie near a border are thus left alone, even if most labelled objects do, as after active learning.
     """
     rows = np.flatnonzero(label_codes >= 0)
     if not rows.size:
@@ -26,5 +28,5 @@ def likely_wrong(probabilities: Array, label_codes: Array) -> Array:
     members = np.maximum(np.bincount(given, minlength=classes), 1)
     usual_support = np.bincount(given, weights=support, minlength=classes) / members
 
-    suspect = (preference > support) & (preference >= usual_support[preferred])
+    suspect = (preference >= _LEAST_ODDS * support) & (preference >= usual_support[preferred])
     return rows[suspect][np.argsort((support - preference)[suspect], kind="stable")]

@@ -12,9 +12,9 @@ from lvqscope.labelling.selection import Selector
 
 _FOLDS = 5
 _FEWEST_TESTED = 5
-_FEWEST_RECENT = 20
+_FEWEST_RECENT = 30
 _RECENT_PER_CLASS = 3
-_SMALL_GAIN = 0.01
+_SMALL_GAIN = 0.003
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Accuracy:
 @dataclass(frozen=True)
 class Gain:
     share: float
-    """The accuracy that the most recent labels added."""
+    """The accuracy that the most recent labels added, on the unlabelled objects."""
     labels: int
     """How many those are."""
     enough: bool
@@ -55,13 +55,13 @@ def estimate_accuracy(learner: Learner, answers: Answers) -> Accuracy | None:
 
 
 def estimate_gain(selector: Selector, answers: Answers) -> Gain | None:
-    """What the last third of the labels did for the unlabelled objects. `selector` was refitted to `answers`.
+    """What the last half of the labels did for the unlabelled objects. `selector` was refitted to `answers`.
 
     The random labels are far too few to show a gain of one point. But accuracy changes only where an answer
     does, and the present model knows how much likelier its answer is than the one it replaced.
     """
     rows, labels = labelled(answers)
-    recent = len(rows) // 3
+    recent = len(rows) // 2
     unlabelled: Array = np.setdiff1d(selector.surveyed, rows)
     if selector.opinion is None or not len(unlabelled):
         return None

@@ -108,7 +108,7 @@ export function drawProgress({ labelled, suspects, accuracy, gain }) {
   part("advice").className = gain?.enough ? "enough" : "";
   part("advice").textContent = gain
     ? `${gain.enough ? "More labels have stopped helping." : "More labels still help."} ` +
-      `The last ${gain.labels} gained about ${(100 * gain.share).toFixed(1)} points of accuracy.`
+      `The last ${gain.labels} made the model about ${(100 * gain.share).toFixed(1)} points more accurate on the unlabelled objects.`
     : "";
 }
 
