@@ -2,23 +2,32 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from lvqscope.arrays import Array
 from lvqscope.imaging.objects import Detection
 from lvqscope.imaging.outlines import axes
+from lvqscope.imaging.scene import values_at
+
+_GRID = np.dstack(np.meshgrid(np.linspace(-0.4, 0.4, 16), np.linspace(-0.2, 0.2, 5)))
+_DENSITY_WEIGHT = 2.0
 
 
-def face_front(signal: Array, detection: Detection) -> Detection:
+def face_front(
+    signal: Array, detection: Detection, tail_behind: float = 0.0, dense_back: float = 1.0
+) -> Detection:
     """Turn `detection` half round if it points backwards.
 
-    `signal` is a grey float32 image in which objects are positive and the background is about zero.
+    The tail (`Tails.backwards`) and the denser half (`Calibration.dense_back`) both vote for the back. Grains
+    have no front, but by the second rule a grain points the same way however it lies on the slide.
+    In `signal`, objects are positive and the background is about zero.
     """
-    along, across = np.meshgrid(np.linspace(-0.4, 0.4, 16), np.linspace(-0.25, 0.25, 5))
-    offsets = np.dstack([along * detection.length, across * detection.width]) @ axes(detection.angle)
-    points = (offsets + np.array([detection.x, detection.y])).astype(np.float32)
-    inside = cv2.remap(signal, points, None, cv2.INTER_LINEAR)
-    if (inside * along).sum() <= 0:
-        return detection
-    return replace(detection, angle=(detection.angle + 180) % 360)
+    vote = tail_behind + _DENSITY_WEIGHT * dense_back * density_backwards(signal, detection)
+    return detection if vote >= 0 else replace(detection, angle=(detection.angle + 180) % 360)
+
+
+def density_backwards(signal: Array, detection: Detection) -> float:
+    """How much denser the back half is than the front half, as a share of the mean."""
+    offsets = (_GRID * (detection.length, detection.width)) @ axes(detection.angle)
+    inside = values_at(signal, offsets + np.array([detection.x, detection.y]))
+    return float((inside[:, :8].sum() - inside[:, 8:].sum()) / (0.5 * np.abs(inside).sum() + 1e-9))

@@ -15,8 +15,22 @@ class Calibration:
     preset: Preset
     object_length: float
     polarity: Polarity
-    contrast: float = 0.0
-    """How far a typical object stands out, as a share of the frame's brightness; 0 if unknown."""
+    edge_width: float = 0.0
+    """How wide the edge of an object usually is, in object lengths; 0 if unknown."""
+    strength: float = 0.0
+    """How far a typical object stands out, as a share of the frame's brightness. 0: let each frame decide."""
+    spread: float = 1.0
+    """How much the strength differs between heads: the logarithm of the ratio of its quartiles."""
+    mass: float = 0.0
+    """A typical head's signal, summed over its surroundings."""
+    area: float = 0.0
+    """A typical head's area, in squares of `object_length`."""
+    refractile: bool = False
+    """Whether heads shine while their tails are dark, or the reverse, as small heads do in phase contrast."""
+    tail: float = 0.0
+    """How clearly a typical head's tail shows: see `tails.Tails`."""
+    dense_back: float = 1.0
+    """From 1 if heads are denser at the back, as most stains show them, to -1 if they are denser in front."""
 
 
 @dataclass(frozen=True)

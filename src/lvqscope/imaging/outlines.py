@@ -1,6 +1,7 @@
 """Closed outlines, and the position, axes and size that follow from them."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -50,3 +51,26 @@ def axes(angle: float) -> Array:
     """Unit vectors (x, y) along and across an axis at `angle` degrees, one in each row."""
     cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     return np.array([[cosine, -sine], [sine, cosine]])
+
+
+def overlaps(shapes: Sequence[Detection]) -> list[list[int]]:
+    """For each of one or more shapes, the others whose centre it covers, or that cover its own."""
+    centres = np.array([(shape.x, shape.y) for shape in shapes])
+    by_x = np.argsort(centres[:, 0])
+    xs = centres[by_x, 0]
+    found: list[list[int]] = [[] for _ in shapes]
+    for index, shape in enumerate(shapes):
+        first, last = xs.searchsorted((shape.x - shape.length, shape.x + shape.length))
+        band = by_x[first:last]
+        for other in band[np.abs(centres[band, 1] - shape.y) < shape.length].tolist():
+            if other != index and cv2.pointPolygonTest(shape.outline, centres[other], False) > 0:
+                found[index].append(other)
+                found[other].append(index)
+    return found
+
+
+def widened(detection: Detection, distances: Array) -> Array:
+    """The outline moved away from the centre by each of `distances`: (distances, points, 2)."""
+    outward = detection.outline - np.array([detection.x, detection.y])
+    outward /= np.maximum(np.hypot(*outward.T), 1)[:, None]
+    return detection.outline + distances[:, None, None] * outward

@@ -3,25 +3,35 @@
 import math
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from lvqscope.arrays import Image
 from lvqscope.imaging.objects import Calibration, Detection
-from lvqscope.imaging.scene import prepare_scene
+from lvqscope.imaging.outlines import widened
+from lvqscope.imaging.scene import to_grey, values_at
 
-BLURRED_BELOW = 0.5
+BLURRED_BELOW = 0.65
+
+_ACROSS_EDGE = np.linspace(-0.25, 0.5, 19)
+"""In object lengths from the outline."""
+_USUAL_EDGE_WIDTH = 0.2
 
 
 def sharpness(image: Image, detections: Sequence[Detection], calibration: Calibration) -> float:
-    """The share of the contrast across the accepted outlines that lies close to them; NaN without any."""
-    scene = prepare_scene(image, calibration.object_length, calibration.polarity)
-    outlines = np.array([scene.from_frame(found).outline for found in detections if found.accepted])
-    if not len(outlines):
-        return math.nan
-    centres = outlines.mean(axis=1, keepdims=True)
-    far_in, near_in, near_out, far_out = (
-        cv2.remap(scene.signal, centres + size * (outlines - centres), None, cv2.INTER_LINEAR).mean(axis=1)
-        for size in (0.4, 0.8, 1.2, 1.6)
-    )
-    return float(np.median((near_in - near_out) / np.maximum(far_in - far_out, 1e-6)))
+    """1 if edges are as steep as is usual in this data set, 0.5 if they are twice as wide. NaN without objects."""
+    width = edge_width(image, detections, calibration.object_length)
+    return (calibration.edge_width or _USUAL_EDGE_WIDTH) / width
+
+
+def edge_width(image: Image, detections: Sequence[Detection], object_length: float) -> float:
+    """The accepted objects' median contrast over their steepest slope, in object lengths. NaN without any."""
+    grey = to_grey(image)
+    last_pixel = np.array(grey.shape[::-1]) - 1
+    widths = []
+    for detection in detections:
+        if detection.accepted:
+            points = widened(detection, _ACROSS_EDGE * object_length)
+            profile = values_at(grey, np.clip(points, 0, last_pixel)).mean(axis=1)
+            if contrast := np.ptp(profile):
+                widths.append(contrast / np.abs(np.diff(profile) / np.diff(_ACROSS_EDGE)).max())
+    return float(np.median(widths)) if widths else math.nan

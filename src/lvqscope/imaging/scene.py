@@ -6,15 +6,18 @@ import cv2
 import numpy as np
 
 from lvqscope.arrays import Array, Image
-from lvqscope.imaging.objects import Detection
-from lvqscope.imaging.outlines import measure
-from lvqscope.names import Polarity
+from lvqscope.imaging.objects import Calibration, Detection
+from lvqscope.imaging.outlines import measure, widened
 
 WORKING_LENGTH = 40
 """Frames are reduced until the typical object is this many pixels long. Outlines are finer than a pixel."""
 
+_WIDEST = {"sperm": 1.0, "pollen": 2.5}
+"""The widest object that must not pass for background, in typical lengths."""
 _BLACK = 0.1
-_FAINTEST_NOISE = 1e-3
+_CUT_SHARE = 0.23
+_SMOOTHING = 0.75
+"""In pixels: enough to remove the comb that interlaced video leaves on moving cells."""
 
 
 @dataclass(frozen=True)
@@ -22,11 +25,18 @@ class Scene:
     signal: Array
     """Objects are positive, the background is zero, and the unit is the frame's brightness."""
     visible: Array
-    """False where a black bar or the microscope's field stop hides the slide."""
+    """uint8: 0 where a black bar or the microscope's field stop hides the slide."""
     object_length: float
     """In pixels of `signal`."""
     zoom: float
     """Pixels of `signal` for each pixel of the frame."""
+    brightness: float
+    """The unit of `signal`, in the frame's own values."""
+
+    def cuts(self, detection: Detection) -> bool:
+        """Whether a good part of the outline runs along the border of the visible field."""
+        beyond = widened(detection, np.array([1.0]))
+        return bool(np.mean(values_at(self.visible, beyond) == 0) > _CUT_SHARE)
 
     def to_frame(self, detection: Detection) -> Detection:
         return _zoomed(detection, 1 / self.zoom)
@@ -48,56 +58,75 @@ def without_hot_pixels(grey: Array) -> Array:
 
 def rescale(image: Array, zoom: float) -> Array:
     """Resize by exactly `zoom` on both axes, so that one factor maps positions back."""
+    zoom = max(zoom, 1 / min(image.shape[:2]))  # a frame far smaller than one object keeps a pixel
     return cv2.resize(
         image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
     )
 
 
-def prepare_scene(image: Image, object_length: float, polarity: Polarity, widest: float = 1.0) -> Scene:
-    """Flatten a frame whose objects are up to `widest` times `object_length` across."""
-    zoom = min(1.0, max(WORKING_LENGTH / object_length, 1 / min(image.shape[:2])))
+def prepare_scene(image: Image, calibration: Calibration) -> Scene:
+    zoom = min(1.0, WORKING_LENGTH / calibration.object_length)
     grey = rescale(without_hot_pixels(to_grey(image)), zoom)
-    length = object_length * zoom
+    length = calibration.object_length * zoom
     rows, columns = grey.shape
     level = float(
         np.median(grey[rows // 4 : rows - rows // 4 : 3, columns // 4 : columns - columns // 4 : 3])
     )
-    visible = _visible_part(grey, level, length * widest)
-    background = _background(np.where(visible, grey, np.float32(level)), length * widest)
+    visible = _visible_part(grey, level, _WIDEST[calibration.preset] * length)
+    background = _background(np.where(visible, grey, np.float32(level)), length, calibration)
     # Fluorescence has next to no background, so its brightest objects set the unit.
     brightness = max(abs(level), 0.25 * float(np.ptp(grey))) or 1.0
-    if polarity == "dark":
+    if calibration.polarity == "dark":
         # Absorbing objects lose contrast with the light that falls on them.
         signal = (background - grey) / np.maximum(background, 0.5 * brightness)
     else:
         signal = (grey - background) / brightness
-    return Scene(signal * visible, visible, length, zoom)
+    return Scene(blur(signal * visible, _SMOOTHING), visible, length, zoom, brightness)
 
 
-def noise_of(response: Array, visible: Array) -> float:
-    """The standard deviation of a filter's response on the background, judged from its quietest half."""
-    quiet = np.abs(response[::2, ::2][visible[::2, ::2]])
-    return max(1.4826 * float(np.median(quiet)) if quiet.size else 0.0, _FAINTEST_NOISE)
+def blur(image: Array, sigma: float) -> Array:
+    return cv2.GaussianBlur(image, (0, 0), sigma, borderType=cv2.BORDER_REFLECT)
+
+
+def values_at(image: Array, points: Array) -> Array:
+    """Interpolate at positions whose last axis holds x and y; beyond the border lies background."""
+    x, y = points.reshape(-1, 1, 2).T.astype(np.float32)
+    return cv2.remap(image, x, y, cv2.INTER_LINEAR).reshape(points.shape[:-1])
 
 
 def _visible_part(grey: Array, level: float, length: float) -> Array:
     black = (grey < _BLACK * level).astype(np.uint8)
     if not (black[[0, -1]].any() or black[:, [0, -1]].any()):
-        return np.ones(grey.shape, bool)
+        return np.ones(grey.shape, np.uint8)
     _, pieces, boxes, _ = cv2.connectedComponentsWithStats(black)
     hides = np.zeros(len(boxes), np.uint8)
     hides[pieces[[0, -1]]] = hides[pieces[:, [0, -1]]] = 1
     hides[boxes[:, 2:4].max(axis=1) < min(2 * length, *grey.shape)] = hides[0] = 0
-    return cv2.dilate(hides[pieces], np.ones((5, 5), np.uint8)) == 0
+    return 1 - cv2.dilate(hides[pieces], np.ones((3, 3), np.uint8))
 
 
-def _background(grey: Array, length: float) -> Array:
-    """A median over about four object lengths, taken in two steps on ever smaller copies."""
+def _background(grey: Array, length: float, calibration: Calibration) -> Array:
+    """A median over about four times the widest object, taken in two steps on ever smaller copies."""
     rows, columns = grey.shape
-    for cell in (0.4 * length, 0.8 * length):
+
+    def in_cells(image: Array, cell: float) -> Array:
         size = max(1, round(columns / cell)), max(1, round(rows / cell))
-        grey = cv2.medianBlur(cv2.resize(grey, size, interpolation=cv2.INTER_AREA), 5)
-    return cv2.resize(grey, (columns, rows), interpolation=cv2.INTER_LINEAR)
+        return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+
+    def median(image: Array) -> Array:
+        for cell in (0.4, 0.8):
+            image = cv2.medianBlur(in_cells(image, cell * _WIDEST[calibration.preset] * length), 5)
+        return image
+
+    if calibration.preset == "pollen":
+        # Grains may cover half of a cell and pull its mean, so they are painted over with the estimate so far.
+        grey = in_cells(grey, 0.25 * length)
+        for _ in range(4):
+            estimate = cv2.resize(median(grey), grey.shape[::-1])
+            grey = (
+                np.maximum(grey, estimate) if calibration.polarity == "dark" else np.minimum(grey, estimate)
+            )
+    return cv2.resize(median(grey), (columns, rows))
 
 
 def _zoomed(detection: Detection, zoom: float) -> Detection:

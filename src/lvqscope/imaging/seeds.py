@@ -1,37 +1,50 @@
-"""Where to look for objects: the peaks of a filter that answers to blobs of their size."""
-
-from dataclasses import dataclass
+"""Where to look for objects: the peaks of filters that answer to blobs of their size."""
 
 import cv2
 import numpy as np
 
 from lvqscope.arrays import Array
-from lvqscope.imaging.scene import Scene, noise_of, rescale
+from lvqscope.imaging.scene import blur
 
-_SEED_LENGTH = 16
-_ABOVE_NOISE = 5
+SEED_LENGTH = 16
+"""The filters run on a copy in which the typical object is this many pixels long."""
+
+_ABOVE_NOISE = 7
+_LEAST_RESPONSE = 0.005
 _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 
 
-@dataclass(frozen=True)
-class Seeds:
-    points: Array
-    strengths: Array
+def solid_blobs(small: Array) -> Array:
+    """Answers to whole heads. Tails and specks are too thin to hold the disc, and vanish first."""
+    opened = cv2.morphologyEx(small, cv2.MORPH_OPEN, _DISC)
+    return blur(opened, 0.18 * SEED_LENGTH) - blur(opened, 0.5 * SEED_LENGTH)
 
 
-def find_seeds(scene: Scene) -> Seeds:
-    """The blobs that stand clear of the noise, strongest first."""
-    zoom = _SEED_LENGTH / scene.object_length
-    opened = cv2.morphologyEx(rescale(scene.signal, zoom), cv2.MORPH_OPEN, _DISC)
-    response = cv2.GaussianBlur(opened, (0, 0), 2.9) - cv2.GaussianBlur(opened, (0, 0), 8)
-    floor = _ABOVE_NOISE * min(noise_of(response, np.ones(response.shape, bool)), 0.01)
+def sharp_blobs(small: Array) -> Array:
+    """Answers to a core of half a head's length, also where a rim of the other polarity surrounds it."""
+    return blur(small, 0.11 * SEED_LENGTH) - blur(small, 0.37 * SEED_LENGTH)
+
+
+def noise_floor(response: Array, visible: Array) -> float:
+    """The response that noise does not reach, judged from the quietest quarter of the frame."""
+    power = cv2.blur(response * response, (SEED_LENGTH, SEED_LENGTH))[::4, ::4][visible[::4, ::4] > 0]
+    if not power.size:
+        return np.inf
+    return max(_ABOVE_NOISE * float(np.sqrt(abs(np.quantile(power, 0.25)))), _LEAST_RESPONSE)
+
+
+def peaks(response: Array, floor: float) -> Array:
+    """x and y of the local maxima above `floor`."""
     y, x = np.nonzero((response == cv2.dilate(response, _DISC)) & (response > floor))
-    order = np.argsort(-response[y, x], kind="stable")
-    return Seeds((np.column_stack([x, y])[order] + 0.5) / zoom - 0.5, response[y, x][order])
+    return np.column_stack([x, y])
 
 
-def typical_strength(strengths: Array) -> float:
-    """The median of the strong blobs, however many weak ones there are."""
-    if not len(strengths):
+def typical(values: Array, frames: int) -> float:
+    """The median of the strong values, however many weak ones there are; 0 without any.
+
+    The weights are capped near the strongest few per frame, so that a speck of black dust does not outvote the cells.
+    """
+    if not (values > 0).any():
         return 0.0
-    return float(np.quantile(strengths, 0.5, weights=strengths**3, method="inverted_cdf"))
+    weights = np.clip(values, 0, np.sort(values[values > 0])[-3 * frames :].mean()) ** 3
+    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))

@@ -1,34 +1,35 @@
 """From a raw frame to its objects."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from lvqscope.arrays import Image
-from lvqscope.imaging.front import face_front
+from lvqscope.imaging.grains import calibrate_grains, find_grains
+from lvqscope.imaging.heads import calibrate_heads, find_heads
 from lvqscope.imaging.objects import Calibration, Detection
-from lvqscope.imaging.outlines import measure
-from lvqscope.imaging.rejection import AT_BORDER, TOO_FAINT, TOO_SMALL
-from lvqscope.imaging.scene import prepare_scene
-from lvqscope.imaging.seeds import find_seeds
-from lvqscope.imaging.tracing import trace
+from lvqscope.imaging.rejection import AT_BORDER
+from lvqscope.imaging.scene import Scene, prepare_scene
 
 
 def find_objects(image: Image, calibration: Calibration) -> list[Detection]:
-    """Every object in the frame, the rejected ones with their reason."""
-    scene = prepare_scene(image, calibration.object_length, calibration.polarity)
-    seeds, length = find_seeds(scene), scene.object_length
-    rows, columns = scene.signal.shape
-    found: list[Detection] = []
-    for (x, y), strength in zip(seeds.points, seeds.strengths, strict=True):
-        if strength < 0.25 * calibration.contrast:
-            break
-        new = face_front(scene.signal, measure(trace(scene.signal, x, y, length)))
-        if any(abs(complex(new.x - old.x, new.y - old.y)) < 0.4 * length for old in found):
-            continue
-        if new.outline.min() < 0 or (new.outline > (columns - 1, rows - 1)).any():
-            new = replace(new, reason=AT_BORDER)
-        elif new.length < 0.5 * length:
-            new = replace(new, reason=TOO_SMALL)
-        elif strength < (0.45 if calibration.preset == "sperm" else 0.25) * calibration.contrast:
-            new = replace(new, reason=TOO_FAINT)
-        found.append(new)
-    return [scene.to_frame(detection) for detection in found]
+    """Every object in the frame from the top down, the rejected ones with their reason."""
+    scene = prepare_scene(image, calibration)
+    if not calibration.strength:
+        calibration = calibrate([scene], calibration)
+    return objects_in(scene, calibration)
+
+
+def calibrate(scenes: Sequence[Scene], calibration: Calibration) -> Calibration:
+    """Add what the typical object of these scenes looks like."""
+    return (calibrate_heads if calibration.preset == "sperm" else calibrate_grains)(scenes, calibration)
+
+
+def objects_in(scene: Scene, calibration: Calibration) -> list[Detection]:
+    """As `find_objects`, for a frame that is already prepared."""
+    if not calibration.strength:
+        return []
+    objects = (find_heads if calibration.preset == "sperm" else find_grains)(scene, calibration)
+    objects.sort(key=lambda found: (found.y, found.x))
+    return [
+        scene.to_frame(replace(found, reason=AT_BORDER) if scene.cuts(found) else found) for found in objects
+    ]

@@ -10,55 +10,60 @@ import numpy as np
 
 from lvqscope.arrays import Array
 from lvqscope.imaging.outlines import evenly_spaced
-from lvqscope.jit import kernel
+from lvqscope.jit import kernel, tight_kernel
 
 _RAYS = 48
 _STEPS = 30
 _REACH = 1.8
 """The rays' length, in radii of the ellipse."""
-_ROUNDS = 3
 _TURN = np.exp(2j * np.pi * np.arange(_RAYS) / _RAYS)
 _RADII = (np.arange(_STEPS) + 0.5) * _REACH / _STEPS
 _NEAREST_STEP = 4
 _INSIDE_STEPS = 12
 _STIFFNESS = 0.05
-_KNEE = 1.0
-"""Values are compressed above this share of the object's mean, so that a pale part has an edge of its own."""
 
 
-def trace(signal: Array, x: float, y: float, length: float) -> Array:
+def trace(signal: Array, x: float, y: float, length: float, first_knee: float) -> Array:
     """The outline of the object at (x, y), which is roughly `length` pixels long.
 
     `signal` is a grey float32 image in which objects are positive and the background is about zero.
+    Values above `first_knee` times the object's mean are compressed: the lower it is, the paler the parts included.
     """
     ellipse = np.array([x, y, 0.35 * length, 0, 0.35 * length])
     points = np.empty((_RAYS, 2))
     profiles, gains = np.empty((2, _RAYS, _STEPS))
-    for _ in range(_ROUNDS):
+    # The last round moves the outline onto the steepest slope nearby, from which a low knee pushes it outwards.
+    for knee, pull in ((first_knee, 0.1), (first_knee, 0.1), (1.2, 1.0)):
         _sample_rays(signal, ellipse, profiles)
-        _edge_gains(profiles, gains)
+        _edge_gains(profiles, gains, knee, pull)
         _refit(best_closed_path(gains, _STIFFNESS), ellipse, points)
     return evenly_spaced(points)
 
 
 @kernel
 def _sample_rays(signal: Array, ellipse: Array, profiles: Array) -> None:
-    rows, columns = signal.shape
     for ray in range(_RAYS):
         dx = ellipse[2] * _TURN[ray].real + ellipse[3] * _TURN[ray].imag
         dy = ellipse[3] * _TURN[ray].real + ellipse[4] * _TURN[ray].imag
         for step in range(_STEPS):
-            x = min(max(ellipse[0] + _RADII[step] * dx, 0.0), columns - 1.0)
-            y = min(max(ellipse[1] + _RADII[step] * dy, 0.0), rows - 1.0)
-            left, top = int(x), int(y)
-            right, bottom = min(left + 1, columns - 1), min(top + 1, rows - 1)
-            upper = signal[top, left] + (x - left) * (signal[top, right] - signal[top, left])
-            lower = signal[bottom, left] + (x - left) * (signal[bottom, right] - signal[bottom, left])
-            profiles[ray, step] = upper + (y - top) * (lower - upper)
+            profiles[ray, step] = value_at(
+                signal, ellipse[0] + _RADII[step] * dx, ellipse[1] + _RADII[step] * dy
+            )
+
+
+@tight_kernel
+def value_at(signal: Array, x: float, y: float) -> float:
+    """Linear interpolation; beyond the border lies background."""
+    if not (0 <= x < signal.shape[1] - 1 and 0 <= y < signal.shape[0] - 1):
+        return 0.0
+    left, top = int(x), int(y)
+    upper = signal[top, left] + (x - left) * (signal[top, left + 1] - signal[top, left])
+    lower = signal[top + 1, left] + (x - left) * (signal[top + 1, left + 1] - signal[top + 1, left])
+    return upper + (y - top) * (lower - upper)
 
 
 @kernel
-def _edge_gains(profiles: Array, gains: Array) -> None:
+def _edge_gains(profiles: Array, gains: Array, knee: float, pull: float) -> None:
     """How steeply each ray falls at each step, less what it has climbed on the way, into a neighbour."""
     inside = 1e-12
     for ray in range(_RAYS):
@@ -67,13 +72,13 @@ def _edge_gains(profiles: Array, gains: Array) -> None:
     for ray in range(_RAYS):
         for step in range(_STEPS):
             value = profiles[ray, step] / inside
-            profiles[ray, step] = (1 + _KNEE) * value / (_KNEE + value) if value > 0 else value
+            profiles[ray, step] = (1 + knee) * value / (knee + value) if value > 0 else value
         climbed = 0.0
         for step in range(_STEPS):
             drop = profiles[ray, max(step - 1, 0)] - profiles[ray, min(step + 1, _STEPS - 1)]
             climbed += 0.25 * max(-drop, 0.0)
             gains[ray, step] = (
-                drop - climbed - 0.1 * (_RADII[step] - 1) ** 2 if step >= _NEAREST_STEP else -1e3
+                drop - climbed - pull * (_RADII[step] - 1) ** 2 if step >= _NEAREST_STEP else -1e3
             )
 
 
