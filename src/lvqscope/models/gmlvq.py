@@ -5,15 +5,16 @@ from numbers import Integral
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 from sklearn.utils import check_scalar, gen_batches
-from sklearn.utils.extmath import randomized_svd
 
 from lvqscope.arrays import Array
 from lvqscope.models.base import ClassWeight, CostModel, Seed, check_real
 from lvqscope.models.distances import squared_euclidean
 from lvqscope.models.initialisation import class_clusters, group_means
+from lvqscope.models.principal_axes import principal_axes
 from lvqscope.models.schedules import Plateau
 
 _BATCH = 128
+_FEWEST_BATCHES = 4
 _SURVEYED_EXAMPLES = 2000
 _SHRINKAGE = 3.0  # times the columns per example
 _LEAST_SHRINKAGE = 0.01
@@ -27,12 +28,13 @@ class GMLVQ(CostModel):
     Parameters
     ----------
     prototypes_per_class : they start at the k-means centres of their class.
-    rank : the most rows that Ω has. None allows as many as the data have; 2 gives a map to plot.
+    rank : the most rows that Ω has. None gives it as many as there are columns; 2 gives a map to plot.
     epochs : one epoch passes over all examples, in batches.
     tol : stop once the mean cost has not fallen by this much in five epochs. None runs every epoch.
     learning_rate : about the share of their size by which the prototypes and Ω move in a step. It has no
         unit, and falls linearly to zero.
     steepness : the sigmoid's β. Larger values attend only to examples near the boundary; 0 minimises μ.
+        Uneven class weights lower it.
     class_weight : None, "balanced" or a weight for each class.
     random_state : seed of the starting positions and of the order of the examples.
 
@@ -54,7 +56,7 @@ class GMLVQ(CostModel):
         epochs: int = 20,
         tol: float | None = None,
         learning_rate: float = 0.05,
-        steepness: float = 5.0,
+        steepness: float = 10.0,
         class_weight: ClassWeight = None,
         random_state: Seed = None,
     ) -> None:
@@ -87,8 +89,7 @@ class GMLVQ(CostModel):
         whitening = solve_triangular(root, np.eye(len(root)), lower=True)
         data = data @ whitening.T.astype(np.float32)
         # After whitening, the leading principal axes are those between the classes.
-        rank = min(self.rank or len(root), len(root))
-        omega = randomized_svd(data[surveyed], rank, n_iter=2, random_state=rng.integers(2**31))[2].copy()
+        omega = principal_axes(data[surveyed], self.rank or len(root), rng).T.copy()
         counts = np.full(len(self.classes_), self.prototypes_per_class)
         prototypes = group_means(data, class_clusters(data @ omega.T, codes, counts, rng))
         prototype_codes = np.repeat(np.arange(len(counts)), counts)
@@ -112,8 +113,11 @@ class GMLVQ(CostModel):
     ) -> None:
         """Move `prototypes` and `omega` in place."""
         weights = self._class_weights(codes)[codes].astype(np.float32)
-        batches = -(-len(data) // _BATCH)
-        movers = _Momentum(prototypes), _Momentum(omega)
+        batches = max(-(-len(data) // _BATCH), min(_FEWEST_BATCHES, len(data)))
+        # The more uneven the weights, the further the prototypes have to go from their classes' centres,
+        # and the less may the sigmoid ignore heavy examples far on the wrong side.
+        pace = 1 - float(np.log(max(weights.min() / weights.max(), 1e-4)))
+        movers = _Momentum(prototypes, pace), _Momentum(omega, 1)
         plateau = None if self.tol is None else Plateau(self.tol)
         self.costs_: list[float] = []
         for epoch in range(self.epochs):
@@ -121,7 +125,7 @@ class GMLVQ(CostModel):
             for batch, rows in enumerate(np.array_split(rng.permutation(len(data)), batches)):
                 own_class = codes[rows, None] == prototype_codes
                 cost, *gradients = cost_and_gradients(
-                    prototypes, omega, data[rows], own_class, weights[rows], self.steepness
+                    prototypes, omega, data[rows], own_class, weights[rows], self.steepness / pace**0.5
                 )
                 summed += cost
                 rate = self.learning_rate * (1 - (epoch + batch / batches) / self.epochs)
@@ -140,7 +144,7 @@ class GMLVQ(CostModel):
 def cost_and_gradients(
     prototypes: Array, omega: Array, X: Array, own_class: Array, weights: Array, steepness: float
 ) -> tuple[float, Array, Array]:
-    """The weighted sum of (2/β)·tanh(βμ/2) over the rows of `X`, and its gradients in the prototypes and Ω."""
+    """The weighted sum of (2/β)·tanh(βμ/2) over the rows, and its gradients in the prototypes and Ω."""
     points, centres = X @ omega.T, prototypes @ omega.T
     distances, rows = squared_euclidean(points, centres), np.arange(len(X))
     friends = np.where(own_class, distances, np.inf).argmin(axis=1)
@@ -163,15 +167,15 @@ def cost_and_gradients(
 class _Momentum:
     """Adam with one step size for a whole matrix, so that a direction without a gradient stays as it is."""
 
-    def __init__(self, values: Array) -> None:
+    def __init__(self, values: Array, pace: float) -> None:
         self.values = values
-        self.size = float(np.linalg.norm(values))
+        self.size = pace * float(np.linalg.norm(values))
         self.velocity = np.zeros_like(values)
         self.energy = 0.0
 
     def step(self, gradient: Array, rate: float) -> None:
         energy = float(np.vdot(gradient, gradient))
-        self.energy = max(0.99 * self.energy + 0.01 * energy if self.energy else energy, 1e-20)
+        self.energy = max(0.8 * self.energy + 0.2 * energy if self.energy else energy, 1e-20)
         self.velocity += 0.2 * (gradient - self.velocity)
         self.values -= rate * self.size / self.energy**0.5 * self.velocity
 

@@ -1,0 +1,18 @@
+"""The few directions in which points spread most."""
+
+import numpy as np
+
+from lvqscope.arrays import Array
+
+_ROUNDS = 3
+
+
+def principal_axes(points: Array, count: int, rng: np.random.Generator) -> Array:
+    """Orthonormal columns that nearly span the `count` leading principal axes of centred `points`."""
+    columns = points.shape[1]
+    if count >= columns:
+        return np.eye(columns, dtype=points.dtype)
+    axes = rng.standard_normal((columns, count)).astype(points.dtype)
+    for _ in range(_ROUNDS):
+        axes = np.linalg.qr(points.T @ (points @ axes))[0]
+    return axes
