@@ -1,5 +1,6 @@
 """Learn the second stage, and keep it only if held-out samples gain from it."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from lvqscope.classifier.probabilities import cross_entropy
 
 _FEWEST_SAMPLES = 6
 _LEAST_EVIDENCE = 2.5  # standard errors
-_COMPANION_SPREAD = 0.1
+_START, _SPREAD = (1.0, 0.5, 0.0), (0.1, 0.3, 0.1)  # of the three kinds of parameter in `ContextCost`
 _EVALUATIONS = 25
 
 
@@ -44,26 +45,40 @@ def fit_context(
     return ContextStage(priors, prototypes, sharpness, float(second / (first + second))), summary
 
 
-def _fit(logs: Array, ratios: Array, codes: Array) -> tuple[float, Array]:
-    classes = logs.shape[1]
+@dataclass(frozen=True)
+class ContextCost:
+    """The second stage's cross-entropy, and its gradient.
 
-    def prototypes(parameters: Array) -> Array:
+    The parameters are the sharpness, the pull of a class's own frequency, and then each class's pull from
+    every class's frequency.
+    """
+
+    logs: Array
+    ratios: Array
+    codes: Array
+
+    def prototypes(self, parameters: Array) -> Array:
+        classes = self.logs.shape[1]
         return parameters[1] * np.eye(classes) + parameters[2:].reshape(classes, classes)
 
-    def cost(parameters: Array) -> tuple[float, Array]:
-        scores = parameters[0] * logs + ratios @ prototypes(parameters).T
-        value, slope = cross_entropy(scores, codes, np.ones(len(codes)))
-        by_prototype = slope.T @ ratios
-        return value, np.concatenate([[np.vdot(slope, logs), np.trace(by_prototype)], by_prototype.ravel()])
+    def __call__(self, parameters: Array) -> tuple[float, Array]:
+        scores = parameters[0] * self.logs + self.ratios @ self.prototypes(parameters).T
+        value, slope = cross_entropy(scores, self.codes, np.ones(len(self.codes)))
+        by_prototype = slope.T @ self.ratios
+        return value, np.append([np.vdot(slope, self.logs), np.trace(by_prototype)], by_prototype)
 
-    start = np.concatenate([[1, 0.5], np.zeros(classes**2)])
-    spread = np.concatenate([[0.1, 0.3], np.full(classes**2, _COMPANION_SPREAD)])
-    parameters = most_probable(cost, start, spread, _EVALUATIONS)
-    return float(parameters[0]), prototypes(parameters)
+
+def _fit(logs: Array, ratios: Array, codes: Array) -> tuple[float, Array]:
+    cost, counts = ContextCost(logs, ratios, codes), (1, 1, logs.shape[1] ** 2)
+    parameters = most_probable(cost, np.repeat(_START, counts), np.repeat(_SPREAD, counts), _EVALUATIONS)
+    return float(parameters[0]), cost.prototypes(parameters)
 
 
 def _standard_errors(gains: Array, samples: Array) -> float:
-    """The mean gain over its standard error, with whole samples as the independent units."""
+    """The mean gain over its standard error, with whole samples as the independent units.
+
+    The variance is at least that of a sign test on the changed answers, which a few samples could miss.
+    """
     samples = np.unique(samples, return_inverse=True)[1]
     deviations = np.bincount(samples, gains - gains.mean())
     variance = deviations @ deviations * len(deviations) / (len(deviations) - 1)

@@ -9,6 +9,7 @@ from lvqscope.classifier.embedding import Embedding, similarity
 from lvqscope.classifier.kernel_choice import Kernel
 from lvqscope.classifier.splits import blocks, spread_sample
 from lvqscope.models.distances import squared_euclidean
+from lvqscope.models.principal_axes import principal_axes
 
 _PILOT_OBJECTS = 800
 _SLOPE_OBJECTS = 200
@@ -51,9 +52,7 @@ class EmbeddingLearner:
         """The leading principal axes of the weighted columns, for coordinates whose variances sum to one."""
         weights = self.kernel.column_weights
         points = self.scaled[self.rng.permutation(len(self.codes))[:_PILOT_OBJECTS]] * weights
-        axes = self.rng.standard_normal((len(weights), min(_APPEARANCE_AXES, *points.shape)), np.float32)
-        for _ in range(4):
-            axes = np.linalg.qr(points.T @ (points @ axes))[0]
+        axes = principal_axes(points, _APPEARANCE_AXES, self.rng)
         return weights[:, None] * axes / (np.sqrt((points @ axes).var(axis=0).sum()) or 1)
 
     def _by_class(self, rows: Array) -> Array:

@@ -114,7 +114,8 @@ def _first_stage(
     in_sample = np.hstack([_embed(embedding, scaled, everything)[0], scaled @ axes])
     prototypes = learner.fit(everything).without_idle(in_sample, codes)
 
-    factor, shares = calibrating_factor(distances, codes), np.bincount(codes) / len(codes)
+    factor = calibrating_factor(distances, codes, taught, tuned=len(layout.parts) + 2)
+    shares = np.bincount(codes) / len(codes)
     power = class_weight_power(factor * distances, shares, settings.class_weight)
     prototypes = prototypes.calibrated(factor, power * np.log(shares))
     answers = (distances := factor * distances + power * np.log(shares)).argmin(axis=1)

@@ -20,7 +20,7 @@ _EVALUATIONS = 12
 _START_RIDGE = 0.02
 _START_SHARPNESS = 6.0
 _LOG_SPREAD = 1.2
-_LEAST_RIDGE = 1e-3
+LEAST_RIDGE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def choose_kernel(scaled: Array, parts: list[slice], codes: Array, groups: Array
         logs = most_probable(cost, logs, np.full(len(logs), _LOG_SPREAD), _EVALUATIONS)
     *weights, ridge, sharpness = np.exp(logs)
     per_column = np.repeat(np.sqrt(weights / units), [part.stop - part.start for part in parts])
-    return Kernel(per_column.astype(np.float32), float(ridge) + _LEAST_RIDGE, float(sharpness))
+    return Kernel(per_column.astype(np.float32), float(ridge) + LEAST_RIDGE, float(sharpness))
 
 
 class HeldOutCost:
@@ -72,7 +72,7 @@ class HeldOutCost:
     def __call__(self, logs: Array) -> tuple[float, Array]:
         weights, (ridge, sharpness) = np.exp(logs[:-2]).astype(self.distances.dtype), np.exp(logs[-2:])
         kernel = similarity(weights @ self.distances).reshape(len(self.codes), -1)
-        inverse = _inverse(kernel, ridge + _LEAST_RIDGE)
+        inverse = _inverse(kernel, ridge + LEAST_RIDGE)
         truth = np.eye(len(self.priors))[self.codes]
         solution = inverse @ (truth - self.priors)
         block_inverses = [np.linalg.inv(inverse[block, block]) for block in self.blocks]

@@ -13,6 +13,7 @@ _NORMAL_SCORES = np.array([NormalDist().inv_cdf(level) for level in _LEVELS])
 # The curves tried: centred on the lowest, middle or highest quantile, and this wide in ranges of the column.
 _CENTRES = (len(_LEVELS) // 2, 0, -1)
 _WIDTHS = (0.3, 0.1, 0.03, 0.01, 0.003, 0.001)
+_MODE_GAP = 0.4
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,10 @@ def _fit_columns(matrix: Array) -> Array:
     bent = np.arcsinh((quantiles - centres[:, None]) / widths[:, None])
     bent -= bent.mean(axis=1, keepdims=True)
     normality = (_NORMAL_SCORES @ bent) / np.maximum(np.linalg.norm(bent, axis=1), 1e-12)
-    # Rounded, so that a column of two values, which every curve fits alike, gets the first and mildest.
-    best = normality.round(6).argmax(axis=0), np.arange(len(known))
+    # A wide gap away from the ends parts two modes, perhaps two classes, and a curve would close it.
+    two_modes = np.diff(quantiles[1:-1], axis=0).max(axis=0) > _MODE_GAP * extent
+    # Rounded, so that among equal curves the first and mildest wins.
+    best = np.where(two_modes, 0, normality.round(6).argmax(axis=0)), np.arange(len(known))
 
     curve = np.array([median, centres[best], widths[best]], dtype=np.float32)
     values = _bend(matrix, *curve).astype(np.float64)
