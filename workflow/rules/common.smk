@@ -89,15 +89,28 @@ def label_files(wildcards):
     return [str(file) for file in DATASETS[wildcards.dataset].label_files]
 
 
-def label_inputs(wildcards):
+def own_label_files(dataset):
     # Simulated labels do not exist before the run; they come with the frames.
-    dataset = DATASETS[wildcards.dataset]
-    return [str(file) for file in dataset.label_files if not (dataset.simulate and file == dataset.labels)]
+    return [file for file in dataset.label_files if not (dataset.simulate and file == dataset.labels)]
 
 
-def label_folders_stamp(wildcards):
-    # Editing a file in a folder of annotations leaves the folder's own time as it was.
-    return files_stamp(file for file in DATASETS[wildcards.dataset].label_files if file.is_dir())
+def table_file(dataset):
+    return [dataset.path]
+
+
+def can_watch(path):
+    # Snakemake takes braces for wildcards, and misses an edit to a file inside a folder.
+    return "{" not in str(path) and not path.is_dir()
+
+
+def watched(files):
+    """Those of a data set's `files` that can be a rule's inputs."""
+    return lambda wildcards: [str(file) for file in files(DATASETS[wildcards.dataset]) if can_watch(file)]
+
+
+def stamp_of_unwatched(files):
+    """A parameter that stands in for the others."""
+    return lambda wildcards: files_stamp(f for f in files(DATASETS[wildcards.dataset]) if not can_watch(f))
 
 
 def given_model(wildcards):

@@ -55,7 +55,8 @@ def plan_dataset(dataset: Dataset) -> Plan:
     new = _chunks(
         [image for image in images if image not in placed], sizes, _IMAGES_PER_BATCH[dataset.source]
     )
-    survey = survey_images(images, dataset.source)
+    # A model brings its own calibration, which a new sample must not call into question.
+    survey = [] if dataset.model else survey_images(images, dataset.source)
     return Plan(
         batches={digest(stamps[image] for image in batch): batch for batch in [*kept, *new] if batch},
         survey=survey,

@@ -106,8 +106,9 @@ def parse_config(raw: Mapping[Any, Any]) -> Config:
     """Check keys, values and paths, so that no job starts on a config that cannot work."""
     settings = checked(raw)
     results = Path(settings["results"]).expanduser()
-    if {"{", "}"} & set(str(results)):
-        raise InputError(f"Config, results: Snakemake cannot write to a path with braces, such as {results}.")
+    for path in (results, *(entry.get("model", "") for entry in settings["datasets"].values())):
+        if "{" in str(path):
+            raise InputError(f"Config: Snakemake cannot use braces in `results` or `model`, as in {path}.")
     # Snakemake links two rules only if they spell a path the same way.
     own_models = {
         (results / name / "model.npz").resolve(): results / name / "model.npz"

@@ -31,7 +31,10 @@ def survey(
     polarity: Polarity | None,
     pixel_size: float | None,
 ) -> None:
-    """Write the model's calibration if there is one, or else these images'. Settings override both."""
+    """Write the model's calibration if there is one, or else these images'. Settings override both.
+
+    `images` is empty where they could not be listed beforehand, or were not expected to be needed.
+    """
     calibration = None
     if model:
         origin = read_model(model).origin
@@ -43,7 +46,7 @@ def survey(
             polarity = polarity or origin.calibration.polarity
             calibration = replace(origin.calibration, object_length=object_length, polarity=polarity)
     if calibration is None:
-        images = images or survey_images(list_images(Path(folder)), source)  # simulated frames come unlisted
+        images = images or survey_images(list_images(Path(folder)), source)
         pictures = (read_image(Path(folder, image)) for image in images)
         if masks:
             pairs = zip(pictures, (read_mask(Path(masks[image])) for image in images), strict=True)
