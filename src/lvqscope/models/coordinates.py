@@ -34,13 +34,6 @@ class Coordinates:
         shifted *= 1 / self.unit
         return shifted
 
-    def working(self, X: Array, out: Array | None = None) -> Array:
-        """`X` in these coordinates, in `out` or else a new C-ordered float32 matrix."""
-        result = np.empty(X.shape, np.float32) if out is None else out
-        for rows in row_blocks(X):
-            result[rows] = self.exact(X[rows])
-        return result
-
     def original(self, points: Array) -> Array:
         """Points in these coordinates, back in the units of the data."""
         return points.astype(np.float64) * self.unit + self.centre

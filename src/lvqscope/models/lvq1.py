@@ -6,6 +6,7 @@ from lvqscope.arrays import Array
 from lvqscope.jit import tight_kernel
 from lvqscope.models.base import Seed
 from lvqscope.models.codebook import FIRST, Codebook, aligned_zeros, codebook_of, measure, move, nearest
+from lvqscope.models.coordinates import row_blocks
 from lvqscope.models.schedules import pieces
 from lvqscope.models.winner_takes_all import Learner, StepSize, Task, WinnerTakesAll
 
@@ -66,7 +67,8 @@ class _RandomOrder:
         self._task = task
         count, self._width = task.X.shape
         self._data = aligned_zeros(count, self._width)
-        task.coordinates.working(task.X, out=self._data[:, : self._width])
+        for rows in row_blocks(task.X):
+            self._data[rows, : self._width] = task.coordinates.exact(task.X[rows])
         self._book = codebook_of(task.start)
         self._distances = aligned_zeros(1, len(task.start))[0]
 
