@@ -136,6 +136,6 @@ def _parser() -> argparse.ArgumentParser:
     page.add_argument(
         "--classes", nargs="+", default=(), metavar="NAME", help="classes to offer from the start"
     )
-    page.add_argument("--port", type=int, default=0, help="default: any free one")
+    page.add_argument("--port", type=int, default=8765, help="default: %(default)s")
     page.add_argument("--no-browser", action="store_true", help="only print the page's address")
     return parser
