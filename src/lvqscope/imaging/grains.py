@@ -13,7 +13,7 @@ from lvqscope.imaging.objects import Calibration, Detection
 from lvqscope.imaging.outlines import measure, outline_of_mask
 from lvqscope.imaging.regions import labelled_regions
 from lvqscope.imaging.rejection import TOO_LARGE, TOO_SMALL
-from lvqscope.imaging.scene import Scene, blur, rescale
+from lvqscope.imaging.scene import Scene, blur, rescale, values_at
 from lvqscope.imaging.seeds import SEED_LENGTH, noise_floor, peaks, solid_blobs, typical
 
 _THRESHOLD = 0.3
@@ -26,8 +26,8 @@ _WORTH_LISTING = 0.15
 _SHORTEST = 0.33
 _LONGEST = 5.0
 
-_SEPARATE = 0.4
-"""A disc is a grain of its own if its centre lies this share of its radius outside every larger disc."""
+_WAIST = 0.8
+"""Two discs are two grains if the clump narrows between them to this share of the smaller one."""
 
 
 def find_grains(scene: Scene, calibration: Calibration) -> list[Detection]:
@@ -61,26 +61,39 @@ def _noise(scene: Scene) -> float:
 
 
 def _foreground(scene: Scene, calibration: Calibration) -> Array:
-    threshold = min(
-        _THRESHOLD * calibration.strength, _ABSORBING if calibration.polarity == "dark" else np.inf
-    )
-    threshold = max(threshold, _noise(scene))
-    mask = cv2.morphologyEx(
-        (scene.signal > threshold).astype(np.uint8), cv2.MORPH_CLOSE, _disc(0.04 * scene.object_length)
-    )
+    signal, length, noise = scene.signal, scene.object_length, _noise(scene)
+    threshold = _THRESHOLD * calibration.strength
+    if calibration.polarity == "dark":
+        threshold = min(threshold, _ABSORBING)
+    # Each edge is drawn halfway up its own slope, whether the grain is pale or black.
+    halfway = 0.45 * cv2.dilate(signal, _disc(0.08 * length))
+    mask = _closed(signal > np.maximum(halfway, max(threshold, noise)), length)
+    # The inside of a grain bulges outwards, but the gap between touching grains bulges inwards.
+    for hole, area in _holes(mask, length):
+        if area < (0.15 * length) ** 2 or area > 0.75 * cv2.contourArea(cv2.convexHull(hole)):
+            cv2.fillPoly(mask, [hole], 1)
+    # Of a clear grain nothing shows but a faint wall, which counts if it closes round.
+    walls = _closed(signal - blur(signal, 0.08 * length) > max(0.15 * threshold, 0.25 * noise), length)
+    for hole, area in _holes(walls, length):
+        hull = cv2.convexHull(hole)
+        if (
+            area > (_SHORTEST * length) ** 2
+            and 4 * np.pi * area > 0.75 * cv2.arcLength(hull, closed=True) ** 2
+        ):
+            cv2.fillPoly(mask, [hull], 1)
+            cv2.polylines(mask, [hull], isClosed=True, color=1, thickness=max(round(0.08 * length), 1))
+    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, _disc(0.05 * length))
+
+
+def _closed(mask: Array, length: float) -> Array:
+    return cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_CLOSE, _disc(0.03 * length))
+
+
+def _holes(mask: Array, length: float) -> list[tuple[Array, float]]:
+    """The contour and the area of each hole that is small enough to be the inside of a grain."""
     contours, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    for index, contour in enumerate(contours):
-        if hierarchy[0, index, 3] >= 0 and _is_inside_of_a_grain(contour, scene.object_length):
-            cv2.fillPoly(mask, [contour], 1)
-    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, _disc(0.05 * scene.object_length))
-
-
-def _is_inside_of_a_grain(hole: Array, length: float) -> bool:
-    """A grain's pale inside bulges outwards; the gap between touching grains bulges inwards, to sharp corners."""
-    area = cv2.contourArea(hole)
-    return (
-        area < (0.15 * length) ** 2 or 0.75 * cv2.contourArea(cv2.convexHull(hole)) < area < (3 * length) ** 2
-    )
+    holes = [contour for index, contour in enumerate(contours) if hierarchy[0, index, 3] >= 0]
+    return [(hole, area) for hole in holes if (area := cv2.contourArea(hole)) < (3 * length) ** 2]
 
 
 def _regions(mask: Array, length: float) -> Iterator[tuple[Array, Array]]:
@@ -94,16 +107,21 @@ def _regions(mask: Array, length: float) -> Iterator[tuple[Array, Array]]:
 def _split(clump: Array, length: float) -> Array:
     """Number each pixel of a clump after the nearest of the largest discs that fit into it side by side."""
     radii = cv2.distanceTransform(clump.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    centres = peaks(radii, _SHORTEST * length / 2)
     discs = np.zeros(clump.shape, np.int32)
-    count = 0
-    for x, y in sorted(centres.tolist(), key=lambda centre: -radii[centre[1], centre[0]]):
-        reach = round(_SEPARATE * radii[y, x])
-        near = discs[y - reach : y + reach + 1, x - reach : x + reach + 1]
-        if not near[_disc(reach) > 0].any():
-            count += 1
-            cv2.circle(discs, (x, y), int(radii[y, x]), count, cv2.FILLED)
-    if count < 2:
+    centres: list[Array] = []
+    for centre in sorted(peaks(radii, _SHORTEST * length / 2), key=lambda xy: -radii[xy[1], xy[0]]):
+        x, y = centre.tolist()
+        radius = int(radii[y, x])
+        near = np.unique(
+            discs[max(y - 2 * radius, 0) : y + 2 * radius, max(x - 2 * radius, 0) : x + 2 * radius]
+        )
+        waists = [
+            values_at(radii, np.linspace(centre, centres[other - 1], 20)).min() for other in near if other
+        ]
+        if max(waists, default=0) < _WAIST * radii[y, x]:
+            centres.append(centre)
+            cv2.circle(discs, (x, y), radius, len(centres), cv2.FILLED)
+    if len(centres) < 2:
         return clump.astype(np.int32)
     nearest = distance_transform_edt(discs == 0, return_distances=False, return_indices=True)
     return discs[tuple(nearest)] * clump

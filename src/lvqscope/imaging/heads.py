@@ -5,116 +5,137 @@ Shape alone rejects nothing: misshapen heads are what a lab wants to count.
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lvqscope.imaging.front import density_backwards, face_front
 from lvqscope.imaging.head_search import Candidate, find_candidates
 from lvqscope.imaging.objects import Calibration, Detection
-from lvqscope.imaging.rejection import ROUND_WITHOUT_TAIL, TOO_FAINT, TOO_LARGE, TOO_SMALL
+from lvqscope.imaging.rejection import NO_TAIL, TOO_FAINT, TOO_LARGE, TOO_SMALL
 from lvqscope.imaging.scene import Scene
 from lvqscope.imaging.seeds import typical
 from lvqscope.imaging.tails import Tails, find_tails
 
 # Limits, as shares of the typical head's value.
 _WORTH_TRACING = 0.2
-_WORTH_LISTING = 0.27
-_SMALLEST_AREA = 0.35
-_LARGEST_AREA = 7.0
-_LEAST_MASS = 0.47
-_LEAST_STRENGTH = (0.3, 0.65)
-"""The limit lies between these: the more alike the heads of a data set are, the higher."""
-_LEAST_CORE = 0.52
+_WORTH_LISTING = 0.25
+_AREA = (0.3, 7.0)
+_LEAST_CORE = 0.55
+_LEAST_MASS = (0.36, 0.53)
+"""On a clean slide, and on one with as many specks as heads, where a doubtful object is more often a speck."""
+_LEAST_STRENGTH = 0.52
+"""Where all heads are alike. The limit falls as they differ more."""
+_HEAVY = 1.55
 
-_ROUND = 1.15
-_MISSING_TAIL = -0.3
+_ROUND = 1.12
+"""Length over width."""
 _PLAIN_TAILS = 0.8
+_MISSING_TAIL = -0.15
 _SURVEYED_HEADS = 300
+
+
+@dataclass(frozen=True)
+class _Examined:
+    candidate: Candidate
+    tails: Tails
+    denser_back: bool
+
+
+@dataclass(frozen=True)
+class _Census:
+    """The candidates of several frames."""
+
+    strength: float
+    clear: list[_Examined]
+    """Some of those that come near the typical strength."""
+    specks_per_head: float
 
 
 def find_heads(scene: Scene, calibration: Calibration) -> list[Detection]:
     """Heads and rejected objects, in the scene's pixels."""
     candidates = find_candidates(scene, calibration.refractile, _WORTH_TRACING * calibration.strength)
-    here = _adapted(calibration, candidates)
+    usual = _adapted(calibration, candidates)
     found = []
     for candidate in candidates:
-        if candidate.strength > _WORTH_LISTING * here.strength:
-            tails = find_tails(scene, candidate.outline.shape)
+        if candidate.strength > _WORTH_LISTING * usual.strength:
+            tails = find_tails(scene, candidate.shape)
             head = face_front(
-                scene.signal, candidate.outline.shape, tails.backwards(here.refractile), here.dense_back
+                scene.signal, candidate.shape, tails.backwards(usual.refractile), usual.dense_back
             )
-            found.append(replace(head, reason=_reason(candidate, tails, here)))
+            found.append(replace(head, reason=_reason(candidate, tails, usual)))
     return found
 
 
 def calibrate_heads(scenes: Sequence[Scene], calibration: Calibration) -> Calibration:
     """Measure the typical head. Without any, `strength` stays 0."""
-    refractile, (strength, heads) = True, _clear_heads(scenes, refractile=True)
-    if sum(tails.clearest(True) - tails.clearest(False) - 0.1 for _, _, tails in heads) <= 0:
-        refractile, (strength, heads) = False, _clear_heads(scenes, refractile=False)
+    census = _census(scenes, refractile=True)
+    refractile = (
+        sum(head.tails.clearest(True) - head.tails.clearest(False) - 0.1 for head in census.clear) > 0
+    )
+    if not refractile:
+        census = _census(scenes, refractile=False)
+    heads = [head.candidate for head in census.clear]
     if not heads:
         return calibration
-    low, high = np.quantile([head.strength for _, head, _ in heads], [0.25, 0.75])
+    low, high = np.quantile([head.strength for head in heads], [0.25, 0.75])
     return replace(
         calibration,
-        strength=strength,
-        spread=float(math.log(high / low)) if len(heads) >= 20 else 1.0,
-        mass=float(np.median([head.mass for _, head, _ in heads])),
-        area=float(np.median([head.outline.area for _, head, _ in heads])),
+        strength=census.strength,
+        spread=math.log(high / low) if len(heads) >= 20 else calibration.spread,
+        mass=float(np.median([head.mass for head in heads])),
+        area=float(np.median([head.area for head in heads])),
+        specks_per_head=census.specks_per_head,
         refractile=refractile,
-        tail=float(np.median([tails.clearest(refractile) for _, _, tails in heads])),
-        dense_back=_dense_back(heads, refractile),
+        tail=float(np.median([head.tails.clearest(refractile) for head in census.clear])),
+        dense_back=_dense_back(census.clear, refractile),
     )
 
 
 def _reason(candidate: Candidate, tails: Tails, usual: Calibration) -> str:
-    shape = candidate.outline.shape
-    strength, area = candidate.strength / usual.strength, candidate.outline.area / usual.area
+    strength, mass = candidate.strength / usual.strength, candidate.mass / usual.mass
+    area = candidate.area / usual.area
     tail = tails.clearest(usual.refractile) - usual.tail
-    if area > _LARGEST_AREA:
+    if area > _AREA[1]:
         return TOO_LARGE
     if usual.refractile:
         # Refractile debris outshines many heads, so a tail can make up for a dim core.
-        return TOO_FAINT if strength * math.exp(1.2 * tail) < _LEAST_CORE else ""
-    if area < _SMALLEST_AREA or candidate.mass / usual.mass * min(area, 1) ** 0.6 < _LEAST_MASS:
+        return TOO_FAINT if strength * math.exp(1.3 * tail) < _LEAST_CORE else ""
+    if area < _AREA[0] or mass * min(area, 1) ** 0.75 < np.interp(usual.specks_per_head, (0, 1), _LEAST_MASS):
         return TOO_SMALL if area < min(strength, 1) else TOO_FAINT
-    if strength < np.clip(math.exp(-3.5 * usual.spread), *_LEAST_STRENGTH):
+    if strength < min(math.exp(-4 * usual.spread), _LEAST_STRENGTH):
         return TOO_FAINT
-    if usual.tail > _PLAIN_TAILS and tail < _MISSING_TAIL and shape.length < _ROUND * shape.width:
-        return ROUND_WITHOUT_TAIL
-    return ""
+    unusual = mass > _HEAVY or candidate.shape.length < _ROUND * candidate.shape.width
+    return NO_TAIL if unusual and usual.tail > _PLAIN_TAILS and tail < _MISSING_TAIL else ""
 
 
 def _adapted(calibration: Calibration, candidates: list[Candidate]) -> Calibration:
-    """Follow a frame that is paler or darker than the rest, but not so far that debris passes for heads."""
-    sized = [found.strength for found in candidates if found.outline.area > 0.6 * calibration.area]
+    """Follow a frame that is paler than the rest, but not so far that debris passes for heads."""
+    sized = [found.strength for found in candidates if found.area > 0.6 * calibration.area]
     strengths = np.array(sized) / calibration.strength
     # Two typical heads vote too, and decide in a frame with hardly any.
-    level = float(np.clip(np.median([*strengths[strengths > 0.75 * typical(strengths, 1)], 1, 1]), 0.45, 1))
+    votes = [*strengths[strengths > 0.75 * typical(strengths, frames=1)], 1, 1]
+    level = float(np.clip(np.median(votes), 0.45, 1))
     return replace(calibration, strength=level * calibration.strength, mass=level * calibration.mass)
 
 
-def _clear_heads(
-    scenes: Sequence[Scene], refractile: bool
-) -> tuple[float, list[tuple[Scene, Candidate, Tails]]]:
-    """The typical strength, and the candidates that come near it."""
-    found = [(scene, candidates) for scene in scenes if (candidates := find_candidates(scene, refractile))]
-    pooled = [(scene, candidate) for scene, candidates in found for candidate in candidates]
-    strength = typical(np.array([candidate.strength for _, candidate in pooled]), len(found))
-    clear = [(scene, head) for scene, head in pooled if 0.7 * strength < head.strength < 2 * strength]
-    step = len(clear) // _SURVEYED_HEADS + 1
-    return strength, [(scene, head, find_tails(scene, head.outline.shape)) for scene, head in clear[::step]]
+def _census(scenes: Sequence[Scene], refractile: bool) -> _Census:
+    frames = [(scene, found) for scene in scenes if (found := find_candidates(scene, refractile))]
+    pooled = [(scene, candidate) for scene, found in frames for candidate in found]
+    strengths = np.array([candidate.strength for _, candidate in pooled])
+    strength = typical(strengths, len(frames))
+    clear = np.flatnonzero((strengths > 0.7 * strength) & (strengths < 2 * strength))
+    specks = np.count_nonzero((strengths > _WORTH_LISTING * strength) & (strengths < 0.6 * strength))
+    examined = [
+        _Examined(head, find_tails(scene, head.shape), density_backwards(scene.signal, head.shape) > 0)
+        for scene, head in (pooled[index] for index in clear[:: len(clear) // _SURVEYED_HEADS + 1])
+    ]
+    return _Census(strength, examined, float(specks / max(len(clear), 1)))
 
 
-def _dense_back(heads: list[tuple[Scene, Candidate, Tails]], refractile: bool) -> float:
-    """How well the denser half agrees with the tail. Where tails say little, the back is taken to be denser."""
-    votes = np.array(
-        [
-            tails.backwards(refractile) * np.sign(density_backwards(scene.signal, head.outline.shape))
-            for scene, head, tails in heads
-        ]
-    )
-    votes = votes[np.abs(votes) > 0.25]
+def _dense_back(heads: list[_Examined], refractile: bool) -> float:
+    """How often the tail leaves the denser half. Where few tails show, that is taken for granted."""
+    votes = np.array([head.tails.backwards(refractile) * (1 if head.denser_back else -1) for head in heads])
+    votes = np.sign(votes[np.abs(votes) > 0.25])
     prior = 0.1 * len(heads)
-    return float((np.sign(votes).sum() + prior) / (len(votes) + prior))
+    return float((votes.sum() + prior) / (len(votes) + prior))

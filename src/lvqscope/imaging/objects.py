@@ -25,6 +25,8 @@ class Calibration:
     """A typical head's signal, summed over its surroundings."""
     area: float = 0.0
     """A typical head's area, in squares of `object_length`."""
+    specks_per_head: float = 0.0
+    """How dirty the slides are: the number of weak blobs for each clear head."""
     refractile: bool = False
     """Whether heads shine while their tails are dark, or the reverse, as small heads do in phase contrast."""
     tail: float = 0.0

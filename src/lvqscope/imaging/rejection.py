@@ -6,7 +6,7 @@ AT_BORDER = "cut by the border"
 TOO_SMALL = "too small"
 TOO_LARGE = "too large"
 TOO_FAINT = "too faint"
-ROUND_WITHOUT_TAIL = "round, without a tail"
+NO_TAIL = "odd shape and no tail"
 
 ADVICE: Mapping[str, str] = {
     AT_BORDER: "Part of the object lies outside the picture. A few in each frame are normal.",
@@ -14,6 +14,6 @@ ADVICE: Mapping[str, str] = {
     TOO_LARGE: "Usually clumps or other cells. If these are your objects, raise `object_length`.",
     TOO_FAINT: "Usually debris or cells out of focus. If these are your objects, check the focus and "
     "`polarity`, or give `masks` made with another tool.",
-    ROUND_WITHOUT_TAIL: "Usually droplets or other cells. Round heads with a tail, and oval ones without, are kept. "
-    "To count these too, give `masks` made with another tool.",
+    NO_TAIL: "Usually droplets or other cells. Round or large heads with a tail are kept, and so are normal "
+    "heads without one. To count these too, give `masks` made with another tool.",
 }

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from lvqscope.arrays import Array, Image
+from lvqscope.imaging.background import median_background, trend_background
 from lvqscope.imaging.objects import Calibration, Detection
 from lvqscope.imaging.outlines import measure, widened
 
@@ -13,7 +14,7 @@ WORKING_LENGTH = 40
 """Frames are reduced until the typical object is this many pixels long. Outlines are finer than a pixel."""
 
 _WIDEST = {"sperm": 1.0, "pollen": 2.5}
-"""The widest object that must not pass for background, in typical lengths."""
+"""The widest black object that must not pass for a border, in typical lengths."""
 _BLACK = 0.1
 _CUT_SHARE = 0.23
 _SMOOTHING = 0.75
@@ -73,7 +74,11 @@ def prepare_scene(image: Image, calibration: Calibration) -> Scene:
         np.median(grey[rows // 4 : rows - rows // 4 : 3, columns // 4 : columns - columns // 4 : 3])
     )
     visible = _visible_part(grey, level, _WIDEST[calibration.preset] * length)
-    background = _background(np.where(visible, grey, np.float32(level)), length, calibration)
+    filled = np.where(visible, grey, np.float32(level))
+    if calibration.preset == "sperm":
+        background = median_background(filled, length)
+    else:
+        background = trend_background(filled, length, -1 if calibration.polarity == "dark" else 1)
     # Fluorescence has next to no background, so its brightest objects set the unit.
     brightness = max(abs(level), 0.25 * float(np.ptp(grey))) or 1.0
     if calibration.polarity == "dark":
@@ -103,30 +108,6 @@ def _visible_part(grey: Array, level: float, length: float) -> Array:
     hides[pieces[[0, -1]]] = hides[pieces[:, [0, -1]]] = 1
     hides[boxes[:, 2:4].max(axis=1) < min(2 * length, *grey.shape)] = hides[0] = 0
     return 1 - cv2.dilate(hides[pieces], np.ones((3, 3), np.uint8))
-
-
-def _background(grey: Array, length: float, calibration: Calibration) -> Array:
-    """A median over about four times the widest object, taken in two steps on ever smaller copies."""
-    rows, columns = grey.shape
-
-    def in_cells(image: Array, cell: float) -> Array:
-        size = max(1, round(columns / cell)), max(1, round(rows / cell))
-        return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-
-    def median(image: Array) -> Array:
-        for cell in (0.4, 0.8):
-            image = cv2.medianBlur(in_cells(image, cell * _WIDEST[calibration.preset] * length), 5)
-        return image
-
-    if calibration.preset == "pollen":
-        # Grains may cover half of a cell and pull its mean, so they are painted over with the estimate so far.
-        grey = in_cells(grey, 0.25 * length)
-        for _ in range(4):
-            estimate = cv2.resize(median(grey), grey.shape[::-1])
-            grey = (
-                np.maximum(grey, estimate) if calibration.polarity == "dark" else np.minimum(grey, estimate)
-            )
-    return cv2.resize(median(grey), (columns, rows))
 
 
 def _zoomed(detection: Detection, zoom: float) -> Detection:
