@@ -152,6 +152,16 @@ def test_a_wrong_label_is_offered_for_review_beside_the_prototypes(start, truth,
     assert on_disk()[["label", "chosen"]].values.tolist() == [["round", "review"]]
 
 
+def test_testing_asks_about_random_objects_and_then_shows_the_accuracy(start, truth, on_disk):
+    page = start(own_labels=dict(enumerate(truth[:15])))
+    press(page, "t")
+    for _ in range(5):
+        expect(page.locator("#reason")).to_contain_text("no guess is shown")
+        press(page, str(CLASSES.index(truth[showing(page)]) + 1))
+    expect(page.locator("#accuracy-note")).to_contain_text("of 5 random objects")
+    assert set(on_disk()["chosen"]) == {"random"}
+
+
 def test_a_killed_server_has_lost_nothing_and_the_tab_goes_on_with_the_next(open_tab, tmp_path, on_disk):
     with served(tmp_path, size=80, columns=9) as server:
         page = open_tab(server.address)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lvqscope.arrays import Array
-from lvqscope.classifier.model import Evidence, PrototypeClassifier
+from lvqscope.classifier.model import Evidence
 from lvqscope.evaluation.wrong_labels import likely_wrong
 from lvqscope.labelling.learner import Learner
 
@@ -25,7 +25,6 @@ class Opinion:
     """Fits a model to the labelled rows and applies it to `rows`, which ascend and include them."""
 
     def __init__(self, learner: Learner, rows: Array, labelled: Array, labels: Array) -> None:
-        self.model: PrototypeClassifier
         self.model, held_out = learner.fit(labelled, labels)
         self._rows = rows
         evidence = learner.classify(self.model, rows)
@@ -44,12 +43,13 @@ class Opinion:
     def probabilities(self, rows: Array) -> Array:
         return self._probabilities[np.searchsorted(self._rows, rows)]
 
-    def nearest(self, row: int) -> list[Example]:
-        """The nearest prototype of each of the likeliest classes; none for an object that was not at hand."""
+    def nearest(self, row: int, label: str) -> list[Example]:
+        """The nearest prototype of the likeliest classes and of `label`; none if the row was not at hand."""
         place = np.searchsorted(self._rows, row)
         if place == len(self._rows) or self._rows[place] != row:
             return []
-        codes = np.argsort(-self._probabilities[place])[:_NEAREST_CLASSES]
+        codes = np.argsort(-self._probabilities[place])
+        codes = codes[(np.arange(len(codes)) < _NEAREST_CLASSES) | (self.model.classes[codes] == label)]
         return [self._example(self._nearest[place, code], without=row) for code in codes]
 
     def _commonest(self, code: int) -> int:

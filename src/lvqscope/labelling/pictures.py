@@ -33,8 +33,12 @@ class Pictures:
         """The object alone, with its front to the right like the prototypes' pictures."""
         place, frame = self._find(row)
         span = max(round(_CLOSE_UP_SPAN * place.length), 8)
-        detection = Detection(place.x, place.y, place.length, place.width, place.angle, np.empty((0, 2)))
-        window = aligned_window(frame, detection, (span, span), (span, span))
+        # A plain rim, or the window would repeat the frame's edge as streaks that look like structure.
+        rimmed = cv2.copyMakeBorder(frame, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=cv2.mean(frame))
+        detection = Detection(
+            place.x + 1, place.y + 1, place.length, place.width, place.angle, np.empty((0, 2))
+        )
+        window = aligned_window(rimmed, detection, (span, span), (span, span))
         return jpeg(_for_display(window, _SIDE / span), quality=92)
 
     def surroundings(self, row: int) -> bytes:

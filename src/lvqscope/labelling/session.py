@@ -109,7 +109,7 @@ class Session:
         with self._lock:
             counts = Counter(answer.label for answer in self._current().values() if answer.label)
             return Status(
-                list(counts.items()), counts.total(), len(self._suspects()), self._accuracy, self._gain
+                sorted(counts.items()), counts.total(), len(self._suspects()), self._accuracy, self._gain
             )
 
     def _current(self) -> Answers:
@@ -141,7 +141,7 @@ class Session:
             # The same for every object, and all classes or none, so that they hint at nothing.
             prototypes = opinion.typical if len(opinion.typical) <= _MOST_TYPICAL else []
         else:
-            prototypes = opinion.nearest(row)
+            prototypes = opinion.nearest(row, label)
         image, page = self.pool.objects.loc[row, ["image", "page"]]
         return Card(row, chosen, image if page == 1 else f"{image}, page {page}", label, prototypes)
 

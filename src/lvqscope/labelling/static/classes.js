@@ -14,9 +14,9 @@ export const shown = (name) => (name === pool.not_an_object ? "Not an object" : 
 const folded = (name) => name.toLowerCase().replaceAll("_", " ");
 export const find = (text) => [...names(), pool.not_an_object].find((name) => folded(name) === folded(text));
 
-/** A known class keeps its place and takes the new spelling. */
-export function add(more) {
-  const all = new Map([...names(), ...more].map((name) => [folded(name), name]));
+/** A known class keeps its place and takes the new spelling. `first` get the first keys. */
+export function add(more, first = []) {
+  const all = new Map([...first, ...names(), ...more].map((name) => [folded(name), name]));
   all.delete(folded(pool.not_an_object));
   localStorage.setItem(STORED, JSON.stringify([...all.values()]));
 }

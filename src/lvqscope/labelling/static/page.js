@@ -142,7 +142,7 @@ part("undo").onclick = undo;
 
 part("dataset").textContent = pool.name;
 document.title = `${pool.name} · lvqscope`;
-classes.add(pool.classes);
+classes.add([], pool.classes);
 await act(async () => {
   showStatus(await ask("status"));
   await advance();

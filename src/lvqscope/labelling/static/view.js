@@ -96,9 +96,10 @@ export function drawProgress({ labelled, suspects, accuracy, gain }) {
   part("count").textContent = `${number(labelled)} of ${number(pool.size)} objects labelled`;
 
   part("interval").hidden = !accuracy;
-  part("accuracy").textContent = accuracy ? `${percent(accuracy.share)} correct` : "";
+  // The interval leads, because a share of a dozen objects would be taken for more than it is.
+  part("accuracy").textContent = accuracy ? `${percent(accuracy.low)} to ${percent(accuracy.high)} correct` : "";
   part("accuracy-note").textContent = accuracy
-    ? `95% interval ${percent(accuracy.low)} to ${percent(accuracy.high)}, from ${accuracy.tested} objects drawn at random. “Test” narrows it.`
+    ? `The model got ${percent(accuracy.share)} of ${accuracy.tested} random objects right. “Test” narrows this 95% interval.`
     : "Accuracy appears once a few of the objects drawn at random have labels.";
   if (accuracy) {
     Object.assign(part("range").style, { left: percent(accuracy.low), right: percent(1 - accuracy.high) });
