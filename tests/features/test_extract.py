@@ -107,7 +107,7 @@ def test_ridges_name_the_line(distance, sign, kind):
     assert max(cell, key=cell.get) == f"side_slice5_{kind}"
 
 
-@pytest.mark.parametrize("component", [name for name in BUILT_IN if name not in ("patch", "colour")])
+@pytest.mark.parametrize("component", [name for name in BUILT_IN if name != "patch"])
 def test_a_mirror_image_has_the_same_features(component):
     image = grain(angle=30, size=121)
     np.testing.assert_allclose(
