@@ -57,7 +57,7 @@ def _blob_strengths(scene: Scene) -> Array:
 
 def _noise(scene: Scene) -> float:
     """Judged from the finest detail, as coarser detail is mostly debris."""
-    return 0.8 * noise_floor(scene.signal - blur(scene.signal, 1.5), scene.visible)
+    return 0.6 * noise_floor(scene.signal - blur(scene.signal, 1.5), scene.visible)
 
 
 def _foreground(scene: Scene, calibration: Calibration) -> Array:

@@ -9,7 +9,9 @@ from lvqscope.imaging.scene import blur
 SEED_LENGTH = 16
 """The filters run on a copy in which the typical object is this many pixels long."""
 
-_ABOVE_NOISE = 7
+_QUIET_WINDOW = 24
+_ABOVE_NOISE = 9.5
+"""Times the quietest windows' response, which makes about seven standard deviations of pure noise."""
 _LEAST_RESPONSE = 0.005
 _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 
@@ -26,11 +28,11 @@ def sharp_blobs(small: Array) -> Array:
 
 
 def noise_floor(response: Array, visible: Array) -> float:
-    """The response that noise does not reach, judged from the quietest quarter of the frame."""
-    power = cv2.blur(response * response, (SEED_LENGTH, SEED_LENGTH))[::4, ::4][visible[::4, ::4] > 0]
+    """The response that noise does not reach, judged from the quietest twentieth of the frame."""
+    power = cv2.blur(response * response, (_QUIET_WINDOW, _QUIET_WINDOW))[::4, ::4][visible[::4, ::4] > 0]
     if not power.size:
         return np.inf
-    return max(_ABOVE_NOISE * float(np.sqrt(abs(np.quantile(power, 0.25)))), _LEAST_RESPONSE)
+    return max(_ABOVE_NOISE * float(np.sqrt(abs(np.quantile(power, 0.05)))), _LEAST_RESPONSE)
 
 
 def peaks(response: Array, floor: float) -> Array:
