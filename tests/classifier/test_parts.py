@@ -84,7 +84,7 @@ def test_calibration_undoes_a_wrong_scale():
 
 def test_enrichment_counts_the_other_objects_of_the_sample():
     ratios = np.exp(enrichment(np.eye(2)[[0, 0, 0, 1, 1]], np.array([7, 7, 7, 7, 2]), np.array([0.5, 0.5])))
-    np.testing.assert_allclose(ratios, np.array([[4.5, 3.5]] * 3 + [[5.5, 2.5], [4, 4]]) / 4)
+    np.testing.assert_allclose(ratios, np.array([[4.5, 3.5]] * 3 + [[5.5, 2.5], [4, 4]]) / 4, 1e-6)
 
 
 def test_a_picture_is_folded_into_sums_and_differences():

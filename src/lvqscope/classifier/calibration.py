@@ -34,7 +34,7 @@ def calibrating_factor(distances: Array, codes: Array, taught: Array, tuned: int
     return float(min(_FACTORS, key=cost)) * len(codes) / (len(codes) + tuned)
 
 
-def class_weight_power(distances: Array, shares: Array, weighting: ClassWeighting) -> float:
+def class_weight_power(distances: Array, log_shares: Array, weighting: ClassWeighting) -> float:
     """The power of 1/share by which each class's probability is multiplied: 0 for none, 1 for balanced.
 
     "auto" goes as far as it can at almost no cost in accuracy or calibration. The costs are expected values
@@ -44,7 +44,7 @@ def class_weight_power(distances: Array, shares: Array, weighting: ClassWeightin
         return float(weighting == "balanced")
     plain, chosen = softmax(-distances), 0.0
     for power in _POWERS:
-        weighted = softmax(-distances - power * np.log(shares))
+        weighted = softmax(-distances - power * log_shares)
         chance_right = plain[np.arange(len(plain)), weighted.argmax(axis=1)]
         if (
             plain.max(axis=1).mean() - chance_right.mean() > _AFFORDABLE_ACCURACY

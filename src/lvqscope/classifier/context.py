@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.arrays import Array, dense
 from lvqscope.classifier.probabilities import softmax
+from lvqscope.classifier.splits import blocks
 
 _IMAGINED_OBJECTS = 5.0
 _ROUNDS = 3
@@ -26,8 +27,11 @@ class ContextStage:
     """The context's share, from 0 to 1, in how much the distances of training objects vary."""
 
     def __call__(self, probabilities: Array, samples: Array) -> Array:
-        context = enrichment(probabilities, samples, self.priors) @ self.prototypes.T
-        return softmax(self.sharpness * logarithms(probabilities) + context)
+        ratios, result = enrichment(probabilities, samples, self.priors), np.empty_like(probabilities)
+        for rows in blocks(len(samples)):
+            first = self.sharpness * logarithms(probabilities[rows])
+            result[rows] = softmax(first + ratios[rows] @ self.prototypes.T)
+        return result
 
 
 def logarithms(probabilities: Array) -> Array:
@@ -40,12 +44,17 @@ def enrichment(probabilities: Array, samples: Array, priors: Array) -> Array:
     A few imagined objects of the usual mix join every sample, so a small sample says little and a sample of
     one says nothing. Each round counts again with the last round's frequencies as the priors.
     """
-    samples = np.unique(samples, return_inverse=True)[1]
-    counted = probabilities
+    samples, ratios = dense(samples), np.ones(probabilities.shape, np.float32)
+
+    def counted(rows: slice) -> Array:
+        weighted = probabilities[rows] * ratios[rows]
+        return weighted / weighted.sum(axis=1, keepdims=True)
+
     for _ in range(_ROUNDS):
-        totals = np.stack([np.bincount(samples, column) for column in counted.T], axis=1)
-        others = np.maximum(totals[samples] - counted, 0) + _IMAGINED_OBJECTS * priors
-        ratios = others / others.sum(axis=1, keepdims=True) / priors
-        counted = probabilities * ratios
-        counted /= counted.sum(axis=1, keepdims=True)
-    return np.log(ratios)
+        totals = np.zeros((samples.max(initial=0) + 1, len(priors)))
+        for rows in blocks(len(samples)):
+            np.add.at(totals, samples[rows], counted(rows).astype(float))
+        for rows in blocks(len(samples)):
+            others = np.maximum(totals[samples[rows]] - counted(rows), 0) + _IMAGINED_OBJECTS * priors
+            ratios[rows] = others / others.sum(axis=1, keepdims=True) / priors
+    return np.log(ratios, out=ratios)

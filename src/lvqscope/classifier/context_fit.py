@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.arrays import Array, dense
 from lvqscope.classifier.context import ContextStage, enrichment, logarithms
 from lvqscope.classifier.descent import most_probable
 from lvqscope.classifier.probabilities import cross_entropy
@@ -79,7 +79,6 @@ def _standard_errors(gains: Array, samples: Array) -> float:
 
     The variance is at least that of a sign test on the changed answers, which a few samples could miss.
     """
-    samples = np.unique(samples, return_inverse=True)[1]
-    deviations = np.bincount(samples, gains - gains.mean())
+    deviations = np.bincount(dense(samples), gains - gains.mean())
     variance = deviations @ deviations * len(deviations) / (len(deviations) - 1)
     return float(gains.sum() / np.sqrt(max(variance, np.abs(gains).sum(), 1)))

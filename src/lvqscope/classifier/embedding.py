@@ -28,8 +28,10 @@ class Embedding:
         """The coordinates, and the squared distance to each class's nearest landmark."""
         distances = squared_euclidean(scaled * self.column_weights, self.landmarks)
         present, starts = np.unique(self.landmark_codes, return_index=True)
-        gaps = np.full((len(scaled), len(self.offsets)), np.inf, dtype=np.float32)
-        gaps[:, present] = np.minimum.reduceat(distances, starts, axis=1)
+        nearest = np.minimum.reduceat(distances, starts, axis=1)
+        # A class that an inner fold lacks has no landmarks, so the nearest of any class stands in.
+        gaps = np.repeat(nearest.min(axis=1, keepdims=True), len(self.offsets), axis=1)
+        gaps[:, present] = nearest
         return similarity(distances) @ self.coefficients + self.offsets, gaps
 
     def squared_slopes(self, scaled: Array) -> Array:

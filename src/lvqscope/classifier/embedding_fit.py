@@ -13,7 +13,7 @@ from lvqscope.models.principal_axes import principal_axes
 
 _PILOT_OBJECTS = 800
 _SLOPE_OBJECTS = 200
-_LANDMARKS = (1200, 3000)  # a fifth of the objects, within these bounds
+_LANDMARKS = (1200, 2400)  # a sixth of the objects, within these bounds
 _JITTER = 1e-3  # keeps identical landmarks solvable
 _APPEARANCE_AXES = 8
 _TINY = 1e-30
@@ -29,7 +29,10 @@ class EmbeddingLearner:
     rng: np.random.Generator
 
     def fit(self, rows: Array) -> Embedding:
-        """A pilot map, fitted to some of the rows, shows which columns matter and which objects are hard."""
+        """The map for these rows.
+
+        A pilot map, fitted to some of the rows, shows which columns matter and which objects are hard.
+        """
         start = self.kernel.column_weights
         some = self._by_class(rows[spread_sample(self.codes[rows], _PILOT_OBJECTS, self.rng)])
         pilot = self._regression(some, some, start)
@@ -39,7 +42,7 @@ class EmbeddingLearner:
         weights = start * np.sqrt(slopes + _TINY)
         weights *= np.linalg.norm(start) / np.linalg.norm(weights)
 
-        count = np.clip(len(rows) // 5, *_LANDMARKS)
+        count = np.clip(len(self.codes) // 6, *_LANDMARKS)
         landmarks = rows if len(rows) <= count else self._hard_rows(rows, some, pilot, count)
         return self._regression(rows, self._by_class(landmarks), weights.astype(np.float32))
 

@@ -11,7 +11,7 @@ from lvqscope.arrays import Array, Features
 from lvqscope.classifier.context import ContextStage
 from lvqscope.classifier.embedding import Embedding
 from lvqscope.classifier.inputs import Layout
-from lvqscope.classifier.novelty import NoveltyScale, extremity, signs_of_novelty
+from lvqscope.classifier.novelty import NoveltyScale, signs_of_novelty
 from lvqscope.classifier.probabilities import softmax
 from lvqscope.classifier.prototypes import Prototypes
 from lvqscope.classifier.scaling import Scaler
@@ -104,5 +104,5 @@ class PrototypeClassifier:
         scores, gaps = self.embedding(scaled)
         distances, nearest = self.prototypes.nearest(np.hstack([scores, scaled @ self.appearance_axes]))
         answers = distances.argmin(axis=1)
-        signs = signs_of_novelty(gaps, distances, extremity(scaled), answers)
+        signs = signs_of_novelty(gaps, distances, scaled, answers)
         return softmax(-distances), distances, nearest, *self.novelty(signs, answers)

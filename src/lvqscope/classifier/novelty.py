@@ -15,18 +15,15 @@ _IMAGINED_OBJECTS = 5
 _USUAL_SPREADS = np.array([0.8, 1.0, 0.8])
 
 
-def signs_of_novelty(gaps: Array, distances: Array, extremity: Array, answers: Array) -> Array:
+def signs_of_novelty(gaps: Array, distances: Array, scaled: Array, answers: Array) -> Array:
     """(objects, 3): far from the landmarks of its class, far from its prototype, and extreme in any columns.
 
     `gaps` and `distances` have a column for each class. The prototypes' space keeps little but the
     differences between classes, and the landmarks' space all but ignores some columns, so it takes all three.
     """
     answered = np.arange(len(answers)), answers
+    extremity = np.einsum("ij,ij->i", scaled, scaled) / scaled.shape[1]
     return np.log(np.column_stack([gaps[answered] + 1e-4, distances[answered] + 1, extremity + 1e-2]))
-
-
-def extremity(scaled: Array) -> Array:
-    return np.einsum("ij,ij->i", scaled, scaled) / scaled.shape[1]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.arrays import Array, dense
 from lvqscope.classifier.descent import most_probable
 from lvqscope.classifier.probabilities import cross_entropy
 from lvqscope.classifier.prototypes import Prototypes, nearest_of_each_class
@@ -54,9 +54,7 @@ class PrototypeLearner:
         sizes = np.bincount(codes, minlength=classes)
         counts = np.clip(sizes // _OBJECTS_PER_PROTOTYPE, 1, self.per_class)
         owners = np.repeat(np.arange(classes), counts)
-        clusters = class_clusters(
-            appearance, np.unique(codes, return_inverse=True)[1], counts[sizes > 0], self.rng
-        )
+        clusters = class_clusters(appearance, dense(codes), counts[sizes > 0], self.rng)
         looks = np.zeros((len(owners), appearance.shape[1]))
         looks[sizes[owners] > 0] = group_means(appearance, clusters)
 

@@ -24,11 +24,11 @@ def class_is_taught(codes: Array, folds: Array) -> Array:
 
 
 def blocks(count: int) -> list[slice]:
-    """Runs of rows short enough to compare with all landmarks at once. No rows make one empty run."""
+    """Runs of rows short enough to keep temporary matrices small. No rows make one empty run."""
     return [slice(start, start + _BLOCK) for start in range(0, max(count, 1), _BLOCK)]
 
 
 def independent_shares(codes: Array, groups: Array) -> Array:
     """How much of an independent example each object is. Those of one class and group are alike."""
-    cells = np.unique(dense(groups) * (codes.max() + 1) + codes, return_inverse=True)[1]
+    cells = dense(dense(groups) * (codes.max() + 1) + codes)
     return 1 / (1 + _CORRELATION_IN_GROUP * (np.bincount(cells)[cells] - 1))
