@@ -72,7 +72,7 @@ def fit_first_stage(
     prototypes = learner.fit(everything).without_idle(fitted, codes).calibrated(factor, power * log_shares)
 
     answers = distances.argmin(axis=1)
-    signs = signs_of_novelty(gaps, prototypes.nearest(held_out)[0], scaled, answers)
+    signs = signs_of_novelty(scaled, scores, gaps, answers)
     ordinary = taught if taught.any() else everything
     model = PrototypeClassifier(
         classes=labels.classes,

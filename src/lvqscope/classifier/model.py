@@ -104,5 +104,5 @@ class PrototypeClassifier:
         scores, gaps = self.embedding(scaled)
         distances, nearest = self.prototypes.nearest(np.hstack([scores, scaled @ self.appearance_axes]))
         answers = distances.argmin(axis=1)
-        signs = signs_of_novelty(gaps, distances, scaled, answers)
+        signs = signs_of_novelty(scaled, scores, gaps, answers)
         return softmax(-distances), distances, nearest, *self.novelty(signs, answers)

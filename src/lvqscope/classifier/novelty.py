@@ -10,20 +10,22 @@ SIGNS = 3
 
 _FAR_SHARE = 0.01
 _KEPT_QUANTILES = 1001
+_MOST_DEVIATIONS = 4  # ordinary objects have the odd extreme value too
 # With few objects, a class's level leans on the common one, and the spreads on these usual values.
 _IMAGINED_OBJECTS = 5
-_USUAL_SPREADS = np.array([0.8, 1.0, 0.8])
+_USUAL_SPREADS = np.array([0.8, 0.4, 0.8])
 
 
-def signs_of_novelty(gaps: Array, distances: Array, scaled: Array, answers: Array) -> Array:
-    """(objects, 3): far from the landmarks of its class, far from its prototype, and extreme in any columns.
+def signs_of_novelty(scaled: Array, scores: Array, gaps: Array, answers: Array) -> Array:
+    """(objects, 3): far from the answer's landmarks, far from its unit vector, and extreme in any columns.
 
-    `gaps` and `distances` have a column for each class. The prototypes' space keeps little but the
-    differences between classes, and the landmarks' space all but ignores some columns, so it takes all three.
+    `scores` and `gaps` are what the embedding makes of `scaled`. The scores keep nothing but the differences
+    between classes, and the landmarks' weights all but ignore some columns, so it takes all three signs.
     """
-    answered = np.arange(len(answers)), answers
-    extremity = np.einsum("ij,ij->i", scaled, scaled) / scaled.shape[1]
-    return np.log(np.column_stack([gaps[answered] + 1e-4, distances[answered] + 1, extremity + 1e-2]))
+    gap = gaps[np.arange(len(answers)), answers]
+    miss = np.square(scores - np.eye(scores.shape[1])[answers]).sum(axis=1)
+    extremity = np.minimum(np.square(scaled), _MOST_DEVIATIONS**2).mean(axis=1)
+    return np.column_stack([np.log(gap + 1e-4), miss, np.log(extremity + 1e-2)])
 
 
 @dataclass(frozen=True)
