@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -10,23 +11,33 @@ from lvqscope.arrays import Array
 from lvqscope.errors import InputError
 from lvqscope.features.catalogue import EMBEDDING_SIZE
 from lvqscope.features.view import ObjectView
+from lvqscope.imaging.windows import aligned_window
 
 MODEL = "facebook/dinov2-small"
 MODEL_VARIABLE = "LVQSCOPE_EMBEDDING_MODEL"
 """Names a folder with a copy of the model, for machines without a network."""
 
 _SIDE = 168  # 12 × 12 of the model's 14-pixel tiles.
+_LOOKS = ((0, 1.0), (90, 1.0), (225, 0.8), (315, 0.8))
+"""A turn in degrees and a share of the square. The network is invariant to neither, so they are averaged."""
 _IMAGENET_MEAN, _IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
 def embedding(view: ObjectView) -> Array:
-    """The class token and the mean of the tile tokens, averaged over the object and its quarter turn."""
-    window = np.atleast_3d(view.window((_SIDE, _SIDE), (view.square_span, view.square_span)))
-    white = max(float(np.percentile(window, 99.5)), 0.0) or 1.0
-    picture = (np.clip(window / white, 0, 1) - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
-    batch = np.stack([picture, np.rot90(picture)]).transpose(0, 3, 1, 2).astype(np.float32)
+    """The class token and the mean of the tile tokens, averaged over four looks at the object."""
+    batch = np.stack([_picture(view, turn, share) for turn, share in _LOOKS])
     tokens = _network(os.environ.get(MODEL_VARIABLE) or MODEL)(batch).mean(axis=0)
     return np.concatenate([tokens[0], tokens[1:].mean(axis=0)])
+
+
+def _picture(view: ObjectView, turn: float, share: float) -> Array:
+    """Channels first, on the scale that the network was trained with."""
+    turned = replace(view.detection, angle=view.detection.angle + turn)
+    span = share * view.square_span
+    window = np.atleast_3d(aligned_window(view.image, turned, (_SIDE, _SIDE), (span, span)))
+    white = max(float(np.percentile(window, 99.5)), 0.0) or 1.0
+    picture = (np.clip(window / white, 0, 1) - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
+    return picture.transpose(2, 0, 1).astype(np.float32)
 
 
 @cache
