@@ -51,13 +51,14 @@ def _blob_strengths(scene: Scene) -> Array:
     zoom = SEED_LENGTH / scene.object_length
     # Widened first, so that a rim counts like a filled disc.
     small = cv2.dilate(rescale(scene.signal, zoom), _disc(2))
-    x, y = peaks(solid_blobs(small), _noise(scene)).T
+    response = solid_blobs(small)
+    x, y = peaks(response, noise_floor(response, scene)).T
     return blur(small, 0.15 * SEED_LENGTH)[y, x]
 
 
 def _noise(scene: Scene) -> float:
     """Judged from the finest detail, as coarser detail is mostly debris."""
-    return 0.6 * noise_floor(scene.signal - blur(scene.signal, 1.5), scene.visible)
+    return 0.6 * noise_floor(scene.signal - blur(scene.signal, 1.5), scene)
 
 
 def _foreground(scene: Scene, calibration: Calibration) -> Array:

@@ -7,13 +7,16 @@ import numpy as np
 
 from lvqscope.arrays import Array
 from lvqscope.imaging.objects import OUTLINE_POINTS, Detection
-from lvqscope.imaging.outlines import measure, overlaps
+from lvqscope.imaging.outlines import evenly_spaced, measure, overlaps, widened
 from lvqscope.imaging.scene import Scene, blur, rescale, values_at
 from lvqscope.imaging.seeds import SEED_LENGTH, noise_floor, peaks, sharp_blobs, solid_blobs
 from lvqscope.imaging.tracing import trace
 
 _INSIDE_AND_OUTSIDE = np.array([0.75, 1.25])[:, None, None]
 _WEAK_PART = round(0.15 * OUTLINE_POINTS)
+_PAIR_AREA = 0.65
+"""In squares of the length. One head covers about 0.45."""
+_NOTCH = 0.3
 _CLEARER_EDGE = 1.35
 """An outline of double size replaces those inside it if its edge is this many times as clear as theirs."""
 
@@ -52,7 +55,7 @@ class _Search:
             self.response, self.mass = sharp_blobs(small), blur(small, 0.2 * SEED_LENGTH)
         else:
             self.response, self.mass = solid_blobs(small), blur(np.maximum(small, 0), 0.375 * SEED_LENGTH)
-        self.floor = max(floor, noise_floor(self.response, rescale(scene.visible, self.zoom)))
+        self.floor = max(floor, noise_floor(self.response, scene))
         # What is pale is the acrosome of a solid head, but the halo of a refractile one.
         self.knee = 1.2 if refractile else 0.5
 
@@ -60,7 +63,30 @@ class _Search:
         """Trace in `signal` an object of about `size` typical lengths at each peak of `response`."""
         seeds = (peaks(response, self.floor) + 0.5) / self.zoom - 0.5
         length = size * self.scene.object_length
-        return [self._measured(trace(signal, x, y, length, self.knee)) for x, y in seeds]
+        found = []
+        for x, y in seeds:
+            outline = trace(signal, x, y, length, self.knee)
+            if cv2.contourArea(outline) > _PAIR_AREA * length**2:
+                # The rays may have reached across a neighbour, so try shorter ones.
+                outline = trace(signal, x, y, 0.7 * length, self.knee)
+            found.append(self._measured(outline))
+        return found
+
+    def split(self, candidate: Candidate) -> list[Candidate]:
+        """Two heads if the candidate is large enough for them and has a waist; else itself."""
+        if candidate.area < _PAIR_AREA:
+            return [candidate]
+        # The traced outline bridges the notches between two heads, so the signal just inside it drops there.
+        (ring,) = widened(candidate.shape, np.array([-0.05 * self.scene.object_length]))
+        inside = values_at(self.scene.signal, ring)
+        from_notch = np.roll(np.arange(OUTLINE_POINTS), -inside.argmin())
+        outline, inside = candidate.shape.outline[from_notch], inside[from_notch]
+        third = OUTLINE_POINTS // 3
+        opposite = third + int(inside[third:-third].argmin())
+        if inside[opposite] >= _NOTCH * np.median(inside):
+            return [candidate]
+        sides = outline[: opposite + 1], np.vstack([outline[opposite:], outline[:1]])
+        return [self._measured(evenly_spaced(side)) for side in sides]
 
     def _measured(self, outline: Array) -> Candidate:
         shape = measure(outline)
@@ -85,12 +111,14 @@ def _cores(blobs: list[Candidate]) -> list[Candidate]:
 
 
 def _solid_heads(blobs: list[Candidate], search: _Search) -> list[Candidate]:
-    """Add the heads that hide beside the blobs, and those so large that they fall into several."""
+    """Split pairs, and add the heads that hide beside a blob or are so large that they fall into several."""
+    blobs = [part for blob in blobs for part in search.split(blob)]
     rest = search.scene.signal.copy()
     for blob in blobs:
         cv2.fillPoly(rest, [np.rint(blob.shape.outline).astype(np.int32)], 0)
     ordinary = blobs + search.around_peaks(solid_blobs(rescale(rest, search.zoom)), rest)
-    found = ordinary + search.around_peaks(blur(search.mass, 0.5 * SEED_LENGTH), search.scene.signal, size=2)
+    doubled = search.around_peaks(blur(search.mass, 0.5 * SEED_LENGTH), search.scene.signal, size=2)
+    found = ordinary + [candidate for candidate in doubled if len(search.split(candidate)) == 1]
     ranks = np.array([candidate.mass * min(candidate.area, 0.5) ** 0.5 for candidate in found])
     ranks[len(blobs) : len(ordinary)] *= 0.6
     overlapping = overlaps([candidate.shape for candidate in found])

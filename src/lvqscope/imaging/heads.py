@@ -123,7 +123,9 @@ def _census(scenes: Sequence[Scene], refractile: bool) -> _Census:
     frames = [(scene, found) for scene in scenes if (found := find_candidates(scene, refractile))]
     pooled = [(scene, candidate) for scene, found in frames for candidate in found]
     strengths = np.array([candidate.strength for _, candidate in pooled])
-    strength = typical(strengths, len(frames))
+    # Specks get a smaller vote than anything of a head's size.
+    sizes = np.minimum([candidate.area for _, candidate in pooled], 0.3)
+    strength = typical(strengths, len(frames), votes=sizes)
     clear = np.flatnonzero((strengths > 0.7 * strength) & (strengths < 2 * strength))
     specks = np.count_nonzero((strengths > _WORTH_LISTING * strength) & (strengths < 0.6 * strength))
     examined = [

@@ -18,7 +18,7 @@ _USUAL_EDGE_WIDTH = 0.2
 
 
 def sharpness(image: Image, detections: Sequence[Detection], calibration: Calibration) -> float:
-    """1 if edges are as steep as is usual in this data set, 0.5 if they are twice as wide. NaN without objects."""
+    """1 if edges are as steep as usual in this data set, 0.5 if twice as wide. NaN without objects."""
     width = edge_width(image, detections, calibration.object_length)
     return (calibration.edge_width or _USUAL_EDGE_WIDTH) / width
 

@@ -9,7 +9,7 @@ from lvqscope.arrays import Array
 
 
 def labelled_regions(labels: Array) -> Iterator[tuple[Array, Array]]:
-    """For each value above zero, its pixels within their bounding box, and x and y of the box's first pixel."""
+    """For each value above zero, its pixels in their bounding box, and x and y of the box's first pixel."""
     for label, box in enumerate(find_objects(labels), start=1):
         if box:
             yield labels[box] == label, np.array([box[1].start, box[0].start], np.float32)

@@ -73,14 +73,17 @@ def prepare_scene(image: Image, calibration: Calibration) -> Scene:
     level = float(
         np.median(grey[rows // 4 : rows - rows // 4 : 3, columns // 4 : columns - columns // 4 : 3])
     )
-    visible = _visible_part(grey, level, _WIDEST[calibration.preset] * length)
+    span = float(np.ptp(grey))
+    # On a dark field, black is background.
+    black = grey < (_BLACK * level if level > _BLACK * span else -np.inf)
+    visible = _visible_part(black.astype(np.uint8), _WIDEST[calibration.preset] * length)
     filled = np.where(visible, grey, np.float32(level))
     if calibration.preset == "sperm":
         background = median_background(filled, length)
     else:
         background = trend_background(filled, length, -1 if calibration.polarity == "dark" else 1)
     # Fluorescence has next to no background, so its brightest objects set the unit.
-    brightness = max(abs(level), 0.25 * float(np.ptp(grey))) or 1.0
+    brightness = max(abs(level), 0.25 * span) or 1.0
     if calibration.polarity == "dark":
         # Absorbing objects lose contrast with the light that falls on them.
         signal = (background - grey) / np.maximum(background, 0.5 * brightness)
@@ -99,14 +102,14 @@ def values_at(image: Array, points: Array) -> Array:
     return cv2.remap(image, x, y, cv2.INTER_LINEAR).reshape(points.shape[:-1])
 
 
-def _visible_part(grey: Array, level: float, length: float) -> Array:
-    black = (grey < _BLACK * level).astype(np.uint8)
+def _visible_part(black: Array, length: float) -> Array:
+    """All but the black areas that touch the border and are too long to be objects."""
     if not (black[[0, -1]].any() or black[:, [0, -1]].any()):
-        return np.ones(grey.shape, np.uint8)
+        return np.ones_like(black)
     _, pieces, boxes, _ = cv2.connectedComponentsWithStats(black)
     hides = np.zeros(len(boxes), np.uint8)
     hides[pieces[[0, -1]]] = hides[pieces[:, [0, -1]]] = 1
-    hides[boxes[:, 2:4].max(axis=1) < min(2 * length, *grey.shape)] = hides[0] = 0
+    hides[boxes[:, 2:4].max(axis=1) < min(2 * length, *black.shape)] = hides[0] = 0
     return 1 - cv2.dilate(hides[pieces], np.ones((3, 3), np.uint8))
 
 

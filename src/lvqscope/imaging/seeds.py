@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from lvqscope.arrays import Array
-from lvqscope.imaging.scene import blur
+from lvqscope.imaging.scene import Scene, blur
 
 SEED_LENGTH = 16
 """The filters run on a copy in which the typical object is this many pixels long."""
@@ -13,6 +13,8 @@ _QUIET_WINDOW = 24
 _ABOVE_NOISE = 9.5
 """Times the quietest windows' response, which makes about seven standard deviations of pure noise."""
 _LEAST_RESPONSE = 0.005
+_BEYOND_NOISE = 0.3
+"""The filters smooth noise to less than this share of its range, which holds also if no window is empty."""
 _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 
 
@@ -27,12 +29,14 @@ def sharp_blobs(small: Array) -> Array:
     return blur(small, 0.11 * SEED_LENGTH) - blur(small, 0.37 * SEED_LENGTH)
 
 
-def noise_floor(response: Array, visible: Array) -> float:
+def noise_floor(response: Array, scene: Scene) -> float:
     """The response that noise does not reach, judged from the quietest twentieth of the frame."""
+    visible = cv2.resize(scene.visible, response.shape[::-1], interpolation=cv2.INTER_NEAREST)
     power = cv2.blur(response * response, (_QUIET_WINDOW, _QUIET_WINDOW))[::4, ::4][visible[::4, ::4] > 0]
     if not power.size:
         return np.inf
-    return max(_ABOVE_NOISE * float(np.sqrt(abs(np.quantile(power, 0.05)))), _LEAST_RESPONSE)
+    quiet = float(np.sqrt(abs(np.quantile(power, 0.05))))
+    return max(min(_ABOVE_NOISE * quiet, _BEYOND_NOISE * float(np.ptp(scene.signal))), _LEAST_RESPONSE)
 
 
 def peaks(response: Array, floor: float) -> Array:
@@ -41,12 +45,13 @@ def peaks(response: Array, floor: float) -> Array:
     return np.column_stack([x, y])
 
 
-def typical(values: Array, frames: int) -> float:
+def typical(values: Array, frames: int, votes: Array | float = 1.0) -> float:
     """The median of the strong values, however many weak ones there are; 0 without any.
 
-    The weights are capped near the strongest few per frame, so that a speck of black dust does not outvote the cells.
+    Weights are capped near the strongest three per frame, so that black dust does not outvote the cells.
     """
-    if not (values > 0).any():
+    strongest = np.sort(values[values > 0])[-3 * frames :]
+    if not strongest.size:
         return 0.0
-    weights = np.clip(values, 0, np.sort(values[values > 0])[-3 * frames :].mean()) ** 3
+    weights = votes * np.clip(values, 0, np.exp(np.log(strongest).mean())) ** 3
     return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))

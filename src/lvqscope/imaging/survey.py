@@ -1,7 +1,7 @@
 """What a few frames say about a data set: how long its objects are, and whether they are dark or bright."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -16,13 +16,31 @@ from lvqscope.names import Polarity, Preset
 _POLARITIES: tuple[Polarity, ...] = ("dark", "bright")
 _LARGEST_SIDE = 2048
 """Larger frames are reduced or cropped to this, which bounds the survey's time and memory."""
-_PROBE_LENGTH = 8
-_LENGTHS = _PROBE_LENGTH * 2 ** np.arange(0, 7, 0.5)
+_PROBE = Calibration("sperm", 8, "bright")
+"""Each length is probed on a copy in which it spans 8 pixels, flattened the same way for both polarities."""
+_LENGTHS = _PROBE.object_length * 2 ** np.arange(0, 7, 0.5)
 _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3))
 _CORRECTIONS = 3
 _SHORTEST = 4.0
 _CORE = 0.6
 """The share of a refractile head's length that shines, and is outlined."""
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """A length and a polarity, calibrated on the frames, and the accepted objects of each."""
+
+    calibration: Calibration
+    frames: list[list[Detection]]
+
+    @property
+    def objects(self) -> list[Detection]:
+        return [found for frame in self.frames for found in frame]
+
+    @property
+    def elongation(self) -> float:
+        """0 for round objects, and for none."""
+        return float(np.median([found.length / found.width - 1 for found in self.objects] or 0))
 
 
 def survey_frames(
@@ -32,23 +50,23 @@ def survey_frames(
     greys, zoom = _reduced(images, object_length)
     lengths = np.array([object_length * zoom]) if object_length else _LENGTHS
     polarities = (polarity,) if polarity else _POLARITIES
-    evidence = sum(_blob_evidence(grey, lengths, polarities) for grey in greys)
-    best_length, best_polarity = np.unravel_index(np.argmax(evidence), (len(lengths), len(polarities)))
-    guess = Calibration(preset, float(lengths[best_length]), polarities[best_polarity])
-    calibration, frames = _segmented(greys, guess)
-    for _ in range(0 if object_length else _CORRECTIONS):
-        found = [detection.length for frame in frames for detection in frame if detection.accepted]
-        length = (
-            typical_length(found) / (_CORE if calibration.refractile else 1) if found else guess.object_length
-        )
-        if abs(length / guess.object_length - 1) < 0.03:
-            break
-        guess = replace(guess, object_length=length)
-        calibration, frames = _segmented(greys, guess)
-    widths = np.array([edge_width(*pair, guess.object_length) for pair in zip(greys, frames, strict=True)])
+    # The root keeps one frame with an air bubble from outvoting the others.
+    votes = (np.sqrt(_blob_evidence(grey, lengths, polarities)) for grey in greys)
+    evidence = sum(votes, start=np.zeros((len(lengths), len(polarities))))
+    column = int(evidence.max(axis=0).argmax())
+    rows = _peak_rows(evidence[:, column])[: 2 if preset == "sperm" else 1]
+    trials = {
+        row: _tried(greys, Calibration(preset, float(lengths[row]), polarities[column])) for row in rows
+    }
+    # Where blobs come in two sizes, the heads are those that are not round, as specks and other cells are.
+    trial = trials[max(rows, key=lambda row: evidence[row, column] * trials[row].elongation)]
+    if not object_length:
+        trial = _corrected(greys, trial)
+    length = trial.calibration.object_length
+    widths = np.array([edge_width(*pair, length) for pair in zip(greys, trial.frames, strict=True)])
     return replace(
-        calibration,
-        object_length=object_length or round(guess.object_length / zoom, 1),
+        trial.calibration,
+        object_length=object_length or round(length / zoom, 1),
         # The sharper frames set the standard, as many may be out of focus.
         edge_width=float(np.nanquantile(widths, 0.25)) if np.isfinite(widths).any() else 0.0,
     )
@@ -76,21 +94,17 @@ def _blob_evidence(grey: Array, lengths: Array, polarities: Sequence[Polarity]) 
     """How much of the frame's contrast lies in blobs of each length and polarity."""
     evidence = np.zeros((len(lengths), len(polarities)))
     unit = 0.0
-    for row, length in enumerate(lengths):
-        if row and length > min(grey.shape) / 2:
-            break
-        scene = prepare_scene(
-            rescale(grey, _PROBE_LENGTH / length), Calibration("sperm", _PROBE_LENGTH, "bright")
-        )
+    for row, length in enumerate(lengths[lengths <= max(min(grey.shape) / 2, lengths[0])]):
+        scene = prepare_scene(rescale(grey, _PROBE.object_length / length), _PROBE)
         unit = unit or scene.brightness
         for column, polarity in enumerate(polarities):
             signal = scene.signal * (scene.brightness / unit * (1 if polarity == "bright" else -1))
             solid = cv2.morphologyEx(np.maximum(signal, 0), cv2.MORPH_OPEN, _DISC)
-            response = _roundness(blur(solid, 0.2 * _PROBE_LENGTH))
-            # Without the factor, the many specks of a dirty slide would outvote its few cells.
-            evidence[row, column] = length**1.5 * (response**3).sum()
-    # The root keeps one frame with an air bubble from outvoting the others.
-    return np.sqrt(evidence)
+            # Blobs count by their area, or the many specks of a dirty slide would outvote its few cells.
+            evidence[row, column] = (
+                length**2 * (_roundness(blur(solid, 0.2 * _PROBE.object_length)) ** 3).sum()
+            )
+    return evidence
 
 
 def _roundness(smooth: Array) -> Array:
@@ -99,8 +113,28 @@ def _roundness(smooth: Array) -> Array:
     return np.maximum(-(xx + yy) / 2 - cv2.magnitude((xx - yy) / 2, xy), 0)
 
 
-def _segmented(greys: list[Array], guess: Calibration) -> tuple[Calibration, list[list[Detection]]]:
-    """The calibration that goes with a length and a polarity, and what it finds in each frame."""
+def _peak_rows(evidence: Array) -> list[int]:
+    """The local maxima that reach 40% of the highest, best first."""
+    padded = np.pad(evidence, 1)
+    is_peak = (evidence >= np.maximum(padded[:-2], padded[2:])) & (evidence >= 0.4 * evidence.max())
+    return sorted(np.flatnonzero(is_peak).tolist(), key=lambda row: -evidence[row])
+
+
+def _tried(greys: list[Array], guess: Calibration) -> _Trial:
     scenes = [prepare_scene(grey, guess) for grey in greys]
     calibration = calibrate(scenes, guess)
-    return calibration, [objects_in(scene, calibration) for scene in scenes]
+    frames = [[found for found in objects_in(scene, calibration) if found.accepted] for scene in scenes]
+    return _Trial(calibration, frames)
+
+
+def _corrected(greys: list[Array], trial: _Trial) -> _Trial:
+    """Try again with the length of the objects found, until it stays."""
+    for _ in range(_CORRECTIONS):
+        if not trial.objects:
+            break
+        last = trial.calibration
+        length = typical_length([found.length for found in trial.objects]) / (_CORE if last.refractile else 1)
+        if abs(length / last.object_length - 1) < 0.03:
+            break
+        trial = _tried(greys, Calibration(last.preset, length, last.polarity))
+    return trial

@@ -12,7 +12,7 @@ from lvqscope.imaging.tracing import value_at
 from lvqscope.jit import kernel
 
 _DIRECTIONS = 96
-_DISTANCES = np.linspace(0.15, 1.7, 16)
+_DISTANCES = np.linspace(0.15, 1.4, 13)
 """Beyond the outline, in object lengths."""
 _HALF_WIDTH = 0.18
 _PLAIN = 0.05
@@ -54,7 +54,7 @@ def find_tails(scene: Scene, head: Detection) -> Tails:
 
 @kernel
 def _ridge_heights(signal: Array, ellipse: Array, length: float, heights: Array) -> Array:
-    """Fill in how far each point of each ray lies above, and below, both its sides. Return where the rays start."""
+    """Fill in how far the rays' points lie above, and below, both their sides. Return where the rays start."""
     starts = np.empty(_DIRECTIONS)
     side = _HALF_WIDTH * length
     for ray in range(_DIRECTIONS):

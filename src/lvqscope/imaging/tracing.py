@@ -21,21 +21,24 @@ _RADII = (np.arange(_STEPS) + 0.5) * _REACH / _STEPS
 _NEAREST_STEP = 4
 _INSIDE_STEPS = 12
 _STIFFNESS = 0.05
+_FIRST_RADIUS = 0.46
+"""In object lengths: the rays must reach a pale tip from a seed in the dense half."""
 
 
 def trace(signal: Array, x: float, y: float, length: float, first_knee: float) -> Array:
     """The outline of the object at (x, y), which is roughly `length` pixels long.
 
-    `signal` is a grey float32 image in which objects are positive and the background is about zero.
-    Values above `first_knee` times the object's mean are compressed: the lower it is, the paler the parts included.
+    `signal` is a grey float32 image in which objects are positive and the background is about zero. Values
+    above `first_knee` times the object's mean are compressed: the lower it is, the paler the parts included.
     """
-    ellipse = np.array([x, y, 0.35 * length, 0, 0.35 * length])
+    radius = _FIRST_RADIUS * length
+    ellipse = np.array([x, y, radius, 0, radius])
     points = np.empty((_RAYS, 2))
     profiles, gains = np.empty((2, _RAYS, _STEPS))
-    # The last round moves the outline onto the steepest slope nearby, from which a low knee pushes it outwards.
-    for knee, pull in ((first_knee, 0.1), (first_knee, 0.1), (1.2, 1.0)):
+    # A low knee pushes the outline outwards, so the last round moves it back to the steepest slope nearby.
+    for knee, pull, push in ((first_knee, 0.1, 0.12), (first_knee, 0.1, 0.12), (1.2, 1.0, 0.0)):
         _sample_rays(signal, ellipse, profiles)
-        _edge_gains(profiles, gains, knee, pull)
+        _edge_gains(profiles, gains, knee, pull, push)
         _refit(best_closed_path(gains, _STIFFNESS), ellipse, points)
     return evenly_spaced(points)
 
@@ -63,8 +66,12 @@ def value_at(signal: Array, x: float, y: float) -> float:
 
 
 @kernel
-def _edge_gains(profiles: Array, gains: Array, knee: float, pull: float) -> None:
-    """How steeply each ray falls at each step, less what it has climbed on the way, into a neighbour."""
+def _edge_gains(profiles: Array, gains: Array, knee: float, pull: float, push: float) -> None:
+    """How steeply each ray falls at each step, less three costs.
+
+    They are for climbing on the way, which leads into a neighbour; for leaving the ellipse (`pull`); and for
+    stopping while there is signal just ahead (`push`).
+    """
     inside = 1e-12
     for ray in range(_RAYS):
         for step in range(_INSIDE_STEPS):
@@ -77,9 +84,9 @@ def _edge_gains(profiles: Array, gains: Array, knee: float, pull: float) -> None
         for step in range(_STEPS):
             drop = profiles[ray, max(step - 1, 0)] - profiles[ray, min(step + 1, _STEPS - 1)]
             climbed += 0.25 * max(-drop, 0.0)
-            gains[ray, step] = (
-                drop - climbed - pull * (_RADII[step] - 1) ** 2 if step >= _NEAREST_STEP else -1e3
-            )
+            ahead = max(profiles[ray, min(step + 3, _STEPS - 1)], 0.0)
+            cost = climbed + pull * (_RADII[step] - 1) ** 2 + push * ahead
+            gains[ray, step] = drop - cost if step >= _NEAREST_STEP else -1e3
 
 
 @kernel

@@ -1,0 +1,157 @@
+"""Segmentation of the real frames, with one set of defaults: as they are, and made worse."""
+
+import argparse
+import runpy
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pandas as pd
+
+from benchmarks.real_data import DATA
+from lvqscope.arrays import Image
+from lvqscope.formats.images import read_image
+from lvqscope.formats.listing import list_images
+from lvqscope.imaging.objects import Calibration
+from lvqscope.imaging.scene import blur, rescale, to_grey
+from lvqscope.imaging.segment import find_objects
+from lvqscope.imaging.survey import survey_frames
+from lvqscope.planning.layout import survey_images
+
+HEAD_LENGTHS = {"bull": 28, "visem": 12, "svia": 12, "stained": 89}
+RAM_LENGTH, RAM_PIXEL_SIZE = 102, 0.081
+CHANGED_FRAMES = 12
+"""The changed copies are scored on about this many frames of each set."""
+
+
+@dataclass(frozen=True)
+class Change:
+    name: str
+    apply: Callable[[Image, float], Image] = lambda image, _: image
+    """Takes a frame with values up to 255, and its head length."""
+    zoom: float = 1.0
+    stated_length: float | None = 1.0
+    """`object_length` as a multiple of the true length; None leaves it out."""
+
+
+def noisy(image: Image, _: float) -> Image:
+    grey = to_grey(image)
+    return grey + np.random.default_rng(0).normal(0, 10, grey.shape).astype(np.float32)
+
+
+def unevenly_lit(image: Image, _: float) -> Image:
+    return to_grey(image) * np.linspace(0.5, 1, image.shape[1], dtype=np.float32)
+
+
+def dim_with_hot_pixels(image: Image, _: float) -> Image:
+    grey = np.rint(2 * to_grey(image) + 100)
+    grey[::97, ::89] = 65535
+    return grey
+
+
+AS_IT_IS = Change("As it is")
+WITHOUT_LENGTH = Change("No `object_length`", stated_length=None)
+CHANGES = (
+    AS_IT_IS,
+    Change("`object_length` 20% too low", stated_length=0.8),
+    Change("`object_length` 25% too high", stated_length=1.25),
+    Change("Reduced to 0.6", zoom=0.6),
+    Change("Enlarged 2×, no `object_length`", zoom=2, stated_length=None),
+    Change("Inverted", lambda image, _: 255 - image),
+    Change("Blurred by 0.08 lengths", lambda image, length: blur(image, 0.08 * length)),
+    Change("Noise of 10 grey levels", noisy),
+    Change("Half the light on one side", unevenly_lit),
+    Change("Dim 16-bit with hot pixels", dim_with_hot_pixels),
+)
+
+
+def segment_set(name: str, length: float, change: Change, step: int = 1) -> tuple[Calibration, pd.DataFrame]:
+    """The objects of every `step`th frame, in the pixels of the unchanged frames."""
+    folder = DATA / name / "frames"
+    images = list_images(folder)[::step]
+
+    def read(image: str) -> Image:
+        return rescale(change.apply(255 * read_image(folder / image), length), change.zoom)
+
+    stated = change.stated_length and change.stated_length * length * change.zoom
+    calibration = survey_frames(map(read, survey_images(images, "frames")), "sperm", stated, None)
+    rows = [
+        (Path(image).name, found.x, found.y, found.length, found.width, found.angle, found.accepted)
+        for image in images
+        for found in find_objects(read(image), calibration)
+    ]
+    objects = pd.DataFrame(rows, columns=["image", "x", "y", "length", "width", "angle", "accepted"])
+    objects[["x", "y"]] = (objects[["x", "y"]] + 0.5) / change.zoom - 0.5
+    return calibration, objects.astype({"accepted": bool})
+
+
+def score(name: str, objects: pd.DataFrame, truth: pd.DataFrame) -> dict[str, float]:
+    scorer = runpy.run_path(str(DATA.parent / "tools" / "score_objects.py"))["score"]
+    return scorer(objects, truth, HEAD_LENGTHS[name])
+
+
+def read_truth(name: str, step: int = 1) -> pd.DataFrame:
+    truth = pd.read_csv(DATA / name / "truth.csv")
+    return truth[
+        truth["image"].isin([Path(image).name for image in list_images(DATA / name / "frames")[::step]])
+    ]
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print("| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|")
+    for row in rows:
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+    print()
+
+
+def report_quality() -> None:
+    rows, objects = [], {}
+    for name, length in HEAD_LENGTHS.items():
+        calibration, objects[name] = segment_set(name, length, AS_IT_IS)
+        estimate, unaided = segment_set(name, length, WITHOUT_LENGTH)
+        given, estimated = (score(name, found, read_truth(name)) for found in (objects[name], unaided))
+        figures = (
+            f"{figure:.3f}" for figure in (given["precision"], given["recall"], given["f1"], estimated["f1"])
+        )
+        rows.append([f"`{name}`", calibration.polarity, *figures, f"{estimate.object_length:.0f} ({length})"])
+    header = ["Set", "Polarity found", "Precision", "Recall", "F1", "F1 without `object_length`"]
+    print_table([*header, "Estimated length (true)"], rows)
+
+    truth = read_truth("stained")
+    stained = score("stained", objects["stained"], truth)
+    print(f"stained: median axis error {stained['median_axis_error_deg']:.2f}°,", end=" ")
+    print(f"{stained['right_way_round']:.1%} right way round")
+    area, elongation = truth["length"] * truth["width"], truth["length"] / truth["width"]
+    extremes = {"smallest": area, "largest": -area, "roundest": elongation, "most elongated": -elongation}
+    for kind, values in extremes.items():
+        recall = score("stained", objects["stained"], truth[values <= values.quantile(0.1)])["recall"]
+        print(f"stained: {recall:.1%} of the {kind} tenth of the heads are accepted")
+    _, ram = segment_set("ram", RAM_LENGTH, AS_IT_IS)
+    length, width = ram.loc[ram["accepted"], ["length", "width"]].mean() * RAM_PIXEL_SIZE
+    print(f"ram: mean head {length:.2f} × {width:.2f} µm\n")
+
+
+def report_robustness() -> None:
+    def f1(name: str, change: Change) -> str:
+        step = max(len(list_images(DATA / name / "frames")) // CHANGED_FRAMES, 1)
+        _, objects = segment_set(name, HEAD_LENGTHS[name], change, step)
+        return f"{score(name, objects, read_truth(name, step))['f1']:.2f}"
+
+    rows = ([change.name, *(f1(name, change) for name in HEAD_LENGTHS)] for change in CHANGES)
+    print_table(["F1", *(f"`{name}`" for name in HEAD_LENGTHS)], rows)
+
+
+def main() -> None:
+    reports = {"quality": report_quality, "robustness": report_robustness}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=reports)
+    only = parser.parse_args().only
+    cv2.setNumThreads(1)
+    for name in [only] if only else reports:
+        reports[name]()
+
+
+if __name__ == "__main__":
+    main()
