@@ -187,6 +187,15 @@ def test_objects_are_reported_in_the_pixels_of_the_frame(zoom):
     assert np.median([head.length for head in found]) == pytest.approx(36 * zoom, rel=0.08)
 
 
+@pytest.mark.parametrize("shift", [0, 60, 200])
+def test_a_frame_that_is_cut_into_tiles_gives_each_head_once(shift):
+    strip = rescale(np.roll(np.tile(FRAME, (1, 20)), shift, axis=1), 0.5)
+    found = surveyed_objects(strip, 18)
+    heads = [replace(cell, x=(cell.x + shift + 400 * copy) % 8000) for cell in HEADS for copy in range(20)]
+    whole = [cell for cell in heads if 20 < cell.x < 7980]
+    assert 2 * centres(found) + 0.5 == pytest.approx(centres(whole), abs=1)
+
+
 def test_a_crowded_frame_keeps_its_heads():
     turns = np.random.default_rng(0).uniform(0, 360, (9, 7))
     cells = [Cell(30 + 42 * i, 26 + 41 * j, turn) for (i, j), turn in np.ndenumerate(turns)]

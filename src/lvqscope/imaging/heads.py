@@ -23,7 +23,7 @@ _WORTH_LISTING = 0.25
 _AREA = (0.3, 7.0)
 _LEAST_CORE = 0.55
 _LEAST_MASS = (0.36, 0.53)
-"""On a clean slide, and on one with as many specks as heads, where a doubtful object is more often a speck."""
+"""On a clean slide, and on one with as many specks as heads, where what is doubtful is mostly a speck."""
 _LEAST_STRENGTH = 0.52
 """Where all heads are alike. The limit falls as they differ more."""
 _HEAVY = 1.55

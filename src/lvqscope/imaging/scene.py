@@ -16,7 +16,8 @@ WORKING_LENGTH = 40
 _WIDEST = {"sperm": 1.0, "pollen": 2.5}
 """The widest black object that must not pass for a border, in typical lengths."""
 _BLACK = 0.1
-_CUT_SHARE = 0.23
+_CUT_SHARE = 0.25
+_AROUND = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 _SMOOTHING = 0.75
 """In pixels: enough to remove the comb that interlaced video leaves on moving cells."""
 
@@ -37,7 +38,10 @@ class Scene:
     def cuts(self, detection: Detection) -> bool:
         """Whether a good part of the outline runs along the border of the visible field."""
         beyond = widened(detection, np.array([1.0]))
-        return bool(np.mean(values_at(self.visible, beyond) == 0) > _CUT_SHARE)
+        share = np.mean(values_at(self.visible, beyond) == 0)
+        # A cut across the tip of a head is short, but leaves the centre too close to the border.
+        room = np.array([detection.x, detection.y]) + 0.42 * self.object_length * _AROUND
+        return bool(share > (_CUT_SHARE if values_at(self.visible, room).all() else _CUT_SHARE / 2))
 
     def to_frame(self, detection: Detection) -> Detection:
         return _zoomed(detection, 1 / self.zoom)
@@ -106,7 +110,8 @@ def _visible_part(black: Array, length: float) -> Array:
     """All but the black areas that touch the border and are too long to be objects."""
     if not (black[[0, -1]].any() or black[:, [0, -1]].any()):
         return np.ones_like(black)
-    _, pieces, boxes, _ = cv2.connectedComponentsWithStats(black)
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(black)
+    pieces = np.asarray(labels, np.int32)
     hides = np.zeros(len(boxes), np.uint8)
     hides[pieces[[0, -1]]] = hides[pieces[:, [0, -1]]] = 1
     hides[boxes[:, 2:4].max(axis=1) < min(2 * length, *black.shape)] = hides[0] = 0

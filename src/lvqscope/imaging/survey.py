@@ -16,6 +16,7 @@ from lvqscope.names import Polarity, Preset
 _POLARITIES: tuple[Polarity, ...] = ("dark", "bright")
 _LARGEST_SIDE = 2048
 """Larger frames are reduced or cropped to this, which bounds the survey's time and memory."""
+_SURVEYED_LENGTHS = 80
 _PROBE = Calibration("sperm", 8, "bright")
 """Each length is probed on a copy in which it spans 8 pixels, flattened the same way for both polarities."""
 _LENGTHS = _PROBE.object_length * 2 ** np.arange(0, 7, 0.5)
@@ -28,14 +29,10 @@ _CORE = 0.6
 
 @dataclass(frozen=True)
 class _Trial:
-    """A length and a polarity, calibrated on the frames, and the accepted objects of each."""
+    """A length and a polarity, calibrated on the frames, and the objects that it accepts."""
 
     calibration: Calibration
-    frames: list[list[Detection]]
-
-    @property
-    def objects(self) -> list[Detection]:
-        return [found for frame in self.frames for found in frame]
+    objects: list[Detection]
 
     @property
     def elongation(self) -> float:
@@ -62,14 +59,8 @@ def survey_frames(
     trial = trials[max(rows, key=lambda row: evidence[row, column] * trials[row].elongation)]
     if not object_length:
         trial = _corrected(greys, trial)
-    length = trial.calibration.object_length
-    widths = np.array([edge_width(*pair, length) for pair in zip(greys, trial.frames, strict=True)])
-    return replace(
-        trial.calibration,
-        object_length=object_length or round(length / zoom, 1),
-        # The sharper frames set the standard, as many may be out of focus.
-        edge_width=float(np.nanquantile(widths, 0.25)) if np.isfinite(widths).any() else 0.0,
-    )
+    length = object_length or round(trial.calibration.object_length / zoom, 1)
+    return replace(trial.calibration, object_length=length)
 
 
 def typical_length(lengths: Sequence[float]) -> float:
@@ -85,9 +76,13 @@ def _reduced(images: Iterable[Image], object_length: float | None) -> tuple[list
             1.0, WORKING_LENGTH / object_length if object_length else _LARGEST_SIDE / max(image.shape)
         )
         grey = rescale(without_hot_pixels(to_grey(image)), zoom)
-        top, left = (max(side - _LARGEST_SIDE, 0) // 2 for side in grey.shape)
-        greys.append(grey[top : top + _LARGEST_SIDE, left : left + _LARGEST_SIDE].copy())
+        greys.append(_middle(grey, _LARGEST_SIDE).copy())
     return greys, zoom or 1.0
+
+
+def _middle(grey: Array, side: int) -> Array:
+    top, left = (max(size - side, 0) // 2 for size in grey.shape)
+    return grey[top : top + side, left : left + side]
 
 
 def _blob_evidence(grey: Array, lengths: Array, polarities: Sequence[Polarity]) -> Array:
@@ -121,10 +116,15 @@ def _peak_rows(evidence: Array) -> list[int]:
 
 
 def _tried(greys: list[Array], guess: Calibration) -> _Trial:
+    greys = [_middle(grey, round(_SURVEYED_LENGTHS * guess.object_length)) for grey in greys]
     scenes = [prepare_scene(grey, guess) for grey in greys]
     calibration = calibrate(scenes, guess)
     frames = [[found for found in objects_in(scene, calibration) if found.accepted] for scene in scenes]
-    return _Trial(calibration, frames)
+    widths = [edge_width(grey, found, guess.object_length) for grey, found in zip(greys, frames, strict=True)]
+    if np.isfinite(widths).any():
+        # The sharper frames set the standard, as many may be out of focus.
+        calibration = replace(calibration, edge_width=float(np.nanquantile(widths, 0.25)))
+    return _Trial(calibration, [found for frame in frames for found in frame])
 
 
 def _corrected(greys: list[Array], trial: _Trial) -> _Trial:

@@ -54,7 +54,7 @@ def find_tails(scene: Scene, head: Detection) -> Tails:
 
 @kernel
 def _ridge_heights(signal: Array, ellipse: Array, length: float, heights: Array) -> Array:
-    """Fill in how far the rays' points lie above, and below, both their sides. Return where the rays start."""
+    """Fill in how far the rays' points lie above, and below, both their sides. Return where they start."""
     starts = np.empty(_DIRECTIONS)
     side = _HALF_WIDTH * length
     for ray in range(_DIRECTIONS):
