@@ -1,6 +1,7 @@
 """The `lvqscope` command: a thin layer over Snakemake and the labelling page."""
 
 import argparse
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -11,7 +12,8 @@ import yaml
 
 from lvqscope.errors import PROBLEM_MARK, InputError
 from lvqscope.paths import PIPELINE
-from lvqscope.planning.config import Config, Dataset, load_config, read_settings
+from lvqscope.planning.config import Config, Dataset, load_config
+from lvqscope.planning.config_file import read_settings
 
 DEFAULT_CONFIG = Path("config.yaml")
 TARGETS = ("segment", "features", "folds", "context", "train", "predict", "report", "paper")
@@ -47,9 +49,8 @@ def init(options: argparse.Namespace) -> int:
                 "preset": options.preset,
                 source: str(path if options.folder == Path() else path.absolute()),
             }
-            text += "\n" + yaml.safe_dump(
-                {"datasets": {options.preset: entry}}, sort_keys=False, allow_unicode=True
-            )
+            name = "_".join(re.findall(r"\w+", path.resolve().stem)) or options.preset
+            text += "\n" + yaml.safe_dump({"datasets": {name: entry}}, sort_keys=False, allow_unicode=True)
     options.folder.mkdir(parents=True, exist_ok=True)
     file.write_text(text, encoding="utf-8")
     print(f"Wrote {file}. Edit it if you like, then call `lvqscope run` in its folder.")
@@ -57,16 +58,23 @@ def init(options: argparse.Namespace) -> int:
 
 
 def run(arguments: list[str]) -> int:
-    """A first argument that is no option and no target is the config."""
-    named = arguments and not arguments[0].startswith("-") and arguments[0] not in TARGETS
-    file = _config_file(Path(arguments.pop(0)) if named else None)
-    return _snakemake(file, arguments)
+    """The config is the YAML file among `arguments` that is no option's value; the rest is Snakemake's."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--directory", "-d", type=Path, default=Path())
+    parser.add_argument("--configfile", "--configfiles", "--profile", "--workflow-profile", dest="other_yaml")
+    options, rest = parser.parse_known_args(arguments)
+    named = next((argument for argument in rest if argument.lower().endswith((".yaml", ".yml"))), None)
+    if named:
+        arguments.remove(named)
+    elif any(argument.startswith("--configfile") for argument in arguments):
+        return _snakemake(None, arguments)
+    return _snakemake(_config_file(Path(named) if named else None, options.directory), arguments)
 
 
 def label(options: argparse.Namespace) -> int:
     from lvqscope.labelling.command import label_dataset  # slow to load, and only needed here
 
-    file = _config_file(options.config)
+    file = _config_file(options.config, Path())
     config = load_config(file)
     dataset = _dataset_to_label(config, options.dataset)
     if status := _snakemake(file, ["features", "--quiet", "rules"]):
@@ -75,8 +83,8 @@ def label(options: argparse.Namespace) -> int:
     return 0
 
 
-def _config_file(given: Path | None) -> Path | None:
-    file = given or (DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None)
+def _config_file(given: Path | None, folder: Path) -> Path | None:
+    file = given or (folder / DEFAULT_CONFIG if (folder / DEFAULT_CONFIG).exists() else None)
     if file:
         read_settings(file)  # Snakemake's own message for a missing or broken file is a traceback
     return file

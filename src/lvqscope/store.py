@@ -43,12 +43,6 @@ class ObjectStore:
                 features[name][places] = matrix[slots]
         return features
 
-    def blocks(self) -> Iterator[tuple[Array, Features]]:
-        """All objects' rows and features, in pieces that fit in memory."""
-        for batch, rows, slots in self.by_batch(np.arange(len(self.objects))):
-            features = read_features(self.file("features", batch), self.components)
-            yield rows, {name: matrix[slots] for name, matrix in features.items()}
-
     def thumbnails(self, rows: Sequence[int] | Array) -> list[bytes]:
         """Each object as a small, aligned JPEG; empty for the rows of a table."""
         pictures = np.empty(len(rows), dtype=object)

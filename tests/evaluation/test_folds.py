@@ -62,3 +62,8 @@ def test_no_group_is_cut_and_no_fold_is_empty(seed):
     folds = deal_groups(codes, groups, 5, seed)
     assert all(len(set(folds[groups == group])) == 1 for group in set(groups))
     assert set(folds) == set(range(5))
+
+
+def test_two_folds_of_three_samples_become_three():
+    objects = np.arange(60)
+    assert len(set(folds_for(objects % 2, objects // 20, objects, count=2)[2])) == 3

@@ -1,8 +1,15 @@
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 from sklearn import metrics
 
-from lvqscope.evaluation.metrics import balanced_accuracy, calibration_error, confusion, mean_interval
+from lvqscope.evaluation.metrics import (
+    accuracy_interval,
+    balanced_accuracy,
+    calibration_error,
+    confusion,
+    mean_interval,
+)
 
 RNG = np.random.default_rng(0)
 CODES = RNG.choice([0, 1, 3], size=500, p=[0.7, 0.2, 0.1])
@@ -33,3 +40,10 @@ def test_objects_that_err_together_count_as_their_groups():
     groups = np.arange(1600) // 16
     _, low, high = mean_interval(groups % 2, groups)
     assert high - low == pytest.approx(2 * 1.96 / 20, abs=0.025)
+
+
+@pytest.mark.parametrize(("right", "size"), [(6, 6), (52, 60)])
+def test_groups_that_happen_to_agree_leave_wilsons_interval(right, size):
+    wilson = binomtest(right, size).proportion_ci(method="wilson")
+    interval = accuracy_interval(np.arange(size) < right, np.arange(size) % 2)[1:]
+    assert interval == pytest.approx(tuple(wilson), abs=1e-4)

@@ -5,7 +5,8 @@ import pytest
 from lvqscope.errors import InputError
 from lvqscope.features.catalogue import DEFAULT_COMPONENTS
 from lvqscope.paths import PIPELINE
-from lvqscope.planning.config import load_config, parse_config, read_settings
+from lvqscope.planning.config import load_config, parse_config
+from lvqscope.planning.config_file import read_settings
 from lvqscope.planning.schema import checked
 
 
@@ -89,3 +90,24 @@ def test_labels_from_the_page_count_once_they_exist():
 )
 def test_the_examples_fit_the_schema(example):
     assert list(checked(read_settings(example))["datasets"]) == [example.stem]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (b"datasets: {a: {}}\ndatasets: {b: {}}", "line 2: `datasets` stands there twice"),
+        (b"datasets:\n  010: {}", "`010` would be read as 8"),
+        ("seed: 1".encode("utf-16"), "not UTF-8"),
+        (b"seed: [", "cannot be read as a config"),
+        (b"", "holds no settings"),
+    ],
+)
+def test_a_config_that_yaml_would_misread_is_refused(text, message):
+    Path("c.yaml").write_bytes(text)
+    with pytest.raises(InputError, match=rf"c\.yaml.*{message}"):
+        load_config(Path("c.yaml"))
+
+
+def test_yaml_anchors_can_share_settings():
+    Path("c.yaml").write_text("datasets:\n  a: &a {preset: sperm, frames: frames, folds: 3.0}\n  b: {<<: *a}")
+    assert repr(load_config(Path("c.yaml")).datasets["b"].folds) == "3"

@@ -42,9 +42,10 @@ def test_a_setting(lab, change, rules):
     assert set(lab.pending()) == rules
 
 
-def test_a_label(lab):
+def test_a_label_even_if_the_new_file_is_older(lab):
     labels = lab.folder / "boar" / "labels.csv"
     labels.write_text(labels.read_text().replace("intact", "damaged", 1))
+    os.utime(labels, (1e9, 1e9))
     assert set(lab.pending()) == {"attach_labels"} | FOLDS
 
 
@@ -94,3 +95,19 @@ def test_a_new_sample_is_all_that_is_read_and_changes_no_other_result(lab):
     assert [file.stat().st_mtime_ns for file in old] == times
     assert after[after["sample"] != "007"].reset_index(drop=True).equals(before)
     assert after["fraction"][:2].tolist() == before["fraction"][:2].tolist()
+
+
+def test_without_snakemakes_records_no_result_is_trusted(lab):
+    shutil.rmtree(lab.folder / ".snakemake")
+    assert set(lab.pending()) == {"survey_images"} | SEGMENT
+
+
+def test_with_too_few_labels_left_the_old_tables_go_and_the_report_and_model_stay(lab):
+    (lab.folder / "labels").mkdir()
+    first_labels = (lab.folder / "boar" / "labels.csv").read_text().splitlines()[:4]
+    (lab.folder / "labels" / "boar.page.csv").write_text("\n".join(first_labels))
+    lab.configure({"boar": {key: value for key, value in CONFIG["boar"].items() if key != "labels"}})
+    lab.run()
+    left = {file.name for file in (lab.folder / "results" / "boar").glob("*.*")}
+    assert left == {"objects.csv", "images.csv", "model.npz"}
+    assert "not enough labels yet" in (lab.folder / "results" / "report.html").read_text()

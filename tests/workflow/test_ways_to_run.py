@@ -5,10 +5,12 @@ import sys
 import cv2
 import numpy as np
 import pandas as pd
+import tifffile
 import yaml
 
 from lvqscope.cli import main
 from lvqscope.paths import PIPELINE
+from tests.workflow.lab import Lab
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--cores", "2"]
 
@@ -100,4 +102,21 @@ def test_init_writes_a_config_for_the_given_folder_and_never_overwrites(tmp_path
     assert main(["init"]) == 1
     assert "exists already" in capsys.readouterr().err
     settings = yaml.safe_load((tmp_path / "config.yaml").read_text())
-    assert settings["datasets"] == {"sperm": {"preset": "sperm", "frames": "my: frames"}}
+    assert settings["datasets"] == {"my_frames": {"preset": "sperm", "frames": "my: frames"}}
+
+
+def test_the_pages_of_a_stack_share_a_fold(empty_lab):
+    for number in range(8):
+        file = empty_lab.folder / "crops" / "ab"[number % 2] / f"{number}.tif"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        tifffile.imwrite(file, [disc(2 * number + page, 15) for page in range(2)])
+    empty_lab.configure({"d": {"preset": "pollen", "crops": "crops", "components": ["patch"], "folds": 4}})
+    empty_lab.run("folds", "config.yaml")
+    folds = empty_lab.table("d/folds.csv").merge(empty_lab.table("d/objects.csv"))
+    assert len(folds) == 16 and (folds.groupby("image")["fold"].nunique() == 1).all()
+
+
+def test_run_finds_the_config_of_another_directory(empty_lab):
+    empty_lab.configure(small_table(empty_lab.folder))
+    pending = Lab(empty_lab.folder.parent).pending("--directory", empty_lab.folder.name, "--", "features")
+    assert pending == {"import_table": 1, "features": 1}

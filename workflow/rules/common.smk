@@ -5,12 +5,11 @@ import sys
 from pathlib import Path
 
 from lvqscope.errors import PROBLEM_MARK, InputError
-from lvqscope.planning.batches import files_stamp
 from lvqscope.planning.code import code_stamp
 from lvqscope.planning.run import Run
 
 try:
-    RUN = Run(config, follow_saved_plan=workflow.remote_exec)
+    RUN = Run(config, workflow.configfiles, follow_saved_plan=workflow.remote_exec)
 except InputError as error:
     sys.exit(f"{PROBLEM_MARK}{error}")
 
@@ -26,6 +25,13 @@ IMAGE_SETS = [name for name in DATASETS if name not in TABLES]
 TRAINED = [name for name in DATASETS if RUN.trains(name)]
 PREDICTED = [name for name, dataset in DATASETS.items() if name in TRAINED or dataset.model]
 FOLD_SHARES = 2
+
+# Snakemake knows which settings made a result only by its records in .snakemake. Where those are new or were
+# lost, this file is newer than all results, so none is trusted.
+RECORDS_BEGIN = Path(".snakemake/lvqscope-records-begin")
+if not RECORDS_BEGIN.exists():
+    RECORDS_BEGIN.parent.mkdir(exist_ok=True)
+    RECORDS_BEGIN.touch()
 
 
 def one_of(names):
@@ -89,28 +95,12 @@ def label_files(wildcards):
     return [str(file) for file in DATASETS[wildcards.dataset].label_files]
 
 
-def own_label_files(dataset):
-    # Simulated labels do not exist before the run; they come with the frames.
-    return [file for file in dataset.label_files if not (dataset.simulate and file == dataset.labels)]
+def label_stamp(wildcards):
+    return RUN.label_stamp(wildcards.dataset)
 
 
-def table_file(dataset):
-    return [dataset.path]
-
-
-def can_watch(path):
-    # Snakemake takes braces for wildcards, and misses an edit to a file inside a folder.
-    return "{" not in str(path) and not path.is_dir()
-
-
-def watched(files):
-    """Those of a data set's `files` that can be a rule's inputs."""
-    return lambda wildcards: [str(file) for file in files(DATASETS[wildcards.dataset]) if can_watch(file)]
-
-
-def stamp_of_unwatched(files):
-    """A parameter that stands in for the others."""
-    return lambda wildcards: files_stamp(f for f in files(DATASETS[wildcards.dataset]) if not can_watch(f))
+def source_stamp(wildcards):
+    return RUN.source_stamp(wildcards.dataset)
 
 
 def given_model(wildcards):

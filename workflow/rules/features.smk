@@ -31,7 +31,7 @@ rule measure_batch:
 rule import_table:
     """Take objects and features from a user's table."""
     input:
-        table=watched(table_file),
+        records=RECORDS_BEGIN,
         model=given_model,
     output:
         objects=f"{OUT}/objects.csv",
@@ -49,7 +49,7 @@ rule import_table:
         runtime=more_each_attempt(10),
     params:
         code=code_stamp("table"),
-        table=stamp_of_unwatched(table_file),
+        files=source_stamp,
         settings=settings(file="path", label="label_column", sample="sample_column", ignore="ignore_columns"),
     script:
         "../../scripts/import_table.py"

@@ -7,7 +7,6 @@ rule attach_labels:
     """Match labels to objects, and list those that fit none."""
     input:
         store=f"{WORK}/objects.npz",
-        files=watched(own_label_files),
     output:
         labels=f"{WORK}/labels.npz",
         problems=f"{OUT}/label_problems.csv",
@@ -21,7 +20,7 @@ rule attach_labels:
     params:
         code=code_stamp("labels"),
         settings=settings(folder="path", files=label_files, keep="keep_labels"),
-        files=stamp_of_unwatched(own_label_files),
+        files=label_stamp,
     script:
         "../../scripts/attach_labels.py"
 

@@ -9,7 +9,7 @@ rule describe_dataset:
         store=f"{WORK}/objects.npz",
         features=batches("features"),
         calibration=if_among(IMAGE_SETS, f"{WORK}/calibration.json"),
-        predictions=if_among(PREDICTED, f"{WORK}/predictions.npz"),
+        predictions=if_among(PREDICTED, f"{WORK}/predictions.npz", f"{WORK}/labels.npz"),
         model=lambda wildcards: model_to_apply(wildcards) if wildcards.dataset in PREDICTED else [],
         scores=if_among(TRAINED, f"{WORK}/scores.npz"),
     output:

@@ -8,6 +8,7 @@ rule survey_images:
     input:
         frames=simulated_frames,
         model=given_model,
+        records=RECORDS_BEGIN,
     output:
         f"{WORK}/calibration.json",
     log:
@@ -31,7 +32,7 @@ rule survey_images:
             images=survey_images,
             masks=masks_of(survey_images),
         ),
-        images=lambda wildcards: RUN.plans[wildcards.dataset].survey_stamp,
+        files=source_stamp,
     script:
         "../../scripts/survey_images.py"
 

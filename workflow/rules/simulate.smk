@@ -1,5 +1,7 @@
 rule simulate_frames:
     """Draw a simulated data set's frames and labels."""
+    input:
+        records=RECORDS_BEGIN,
     output:
         directory(f"{OUT}/simulated"),
     log:

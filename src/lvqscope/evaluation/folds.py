@@ -23,9 +23,13 @@ def make_folds(
     """
     for name, (unit, content) in units.items():
         groups = joined(unit, content)
-        if groups.max() + 1 >= FEWEST_UNITS:
-            folds = deal_groups(codes, groups, count, seed)
-            if all(len(np.unique(codes[folds != fold])) > 1 for fold in np.unique(folds)):
+        if groups.max() + 1 < FEWEST_UNITS:
+            continue
+        # Two folds can leave a single group to train on; three never do.
+        for wanted in sorted({count, max(count, FEWEST_UNITS)}):
+            folds = deal_groups(codes, groups, wanted, seed)
+            parts = (values[folds != fold] for fold in np.unique(folds) for values in (codes, groups))
+            if all(np.ptp(part) > 0 for part in parts):
                 return name, groups, folds
     raise InputError(
         "there are too few labels to test a model. Label at least two distinct objects of two classes."

@@ -4,6 +4,7 @@ import numpy as np
 
 from lvqscope.arrays import Array, dense
 
+_Z = 1.96
 _RESAMPLES = 1_000
 _CALIBRATION_BINS = 10
 
@@ -29,6 +30,15 @@ def mean_interval(values: Array, groups: Array, seed: int = 0) -> tuple[float, f
     draws = (rng.integers(len(sums), size=len(sums)) for _ in range(_RESAMPLES))
     low, high = np.quantile([sums[draw].sum() / sizes[draw].sum() for draw in draws], [0.025, 0.975])
     return float(np.mean(values)), float(low), float(high)
+
+
+def accuracy_interval(right: Array, groups: Array) -> tuple[float, float, float]:
+    """As `mean_interval`, but never narrower than Wilson's interval, as it can be where groups are few."""
+    accuracy, low, high = mean_interval(right, groups)
+    weight = _Z**2 / len(right)
+    centre = (accuracy + weight / 2) / (1 + weight)
+    reach = np.sqrt(weight * accuracy * (1 - accuracy) + weight**2 / 4) / (1 + weight)
+    return accuracy, min(low, centre - reach), max(high, centre + reach)
 
 
 def calibration_error(confidences: Array, right: Array) -> float:

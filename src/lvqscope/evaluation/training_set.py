@@ -18,7 +18,7 @@ class TrainingSet:
     features: Features
     classes: list[str]
     unit: str
-    """What the folds hold out: "sample", "frame" or "object"."""
+    """What the folds hold out: "sample", "file", "frame" or "object"."""
     rows: Array
     """Rows of `ObjectStore.objects`."""
     codes: Array

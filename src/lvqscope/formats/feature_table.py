@@ -134,7 +134,7 @@ def _measurements(table: Table, candidates: list[int], notes: list[str]) -> list
     if positions := [table.names[c] for c in kept if _POSITION.fullmatch(folded(table.names[c]))]:
         notes.append(
             f"Columns used as features although they look like positions: {listed(positions)}. "
-            "List them under `ignore` if they are."
+            "List them under `ignore_columns` if they are."
         )
     return kept
 
@@ -144,7 +144,7 @@ def _reason_to_leave_out(table: Table, column: int) -> str:
         return "they hold text"
     if _IDENTIFIER.fullmatch(folded(table.names[column]).strip("!#. ")):
         return "they are named like identifiers (rename one to use it)"
-    values = table.numbers(column, " Or leave the cell empty, or list the column under `ignore`.")
+    values = table.numbers(column, " Or leave the cell empty, or list the column under `ignore_columns`.")
     values = values[np.isfinite(values)]
     if not len(values):
         return "they hold no values"

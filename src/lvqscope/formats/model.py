@@ -77,6 +77,7 @@ def read_model(path: Path) -> Model:
         zipfile.BadZipFile,
         zlib.error,
         EOFError,
+        OSError,
         LookupError,
         TypeError,
         ValueError,

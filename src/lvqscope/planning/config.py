@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from lvqscope.errors import InputError
 from lvqscope.features.catalogue import COMPONENTS, DEFAULT_COMPONENTS, PAPER_COMPONENT
 from lvqscope.names import TABLE_COMPONENT, Polarity, Preset, Source
+from lvqscope.planning.config_file import read_settings
 from lvqscope.planning.schema import checked, unknown
 
 _SOURCES = ("frames", "crops", "table", "simulate")
@@ -92,16 +91,6 @@ def load_config(path: Path | None) -> Config:
     return parse_config(read_settings(path) if path else {})
 
 
-def read_settings(path: Path) -> dict[Any, Any]:
-    try:
-        raw = yaml.safe_load(path.read_bytes())
-    except (OSError, yaml.YAMLError) as error:
-        raise InputError(f"{path} cannot be read as a config: {error}") from error
-    if not isinstance(raw, dict):
-        raise InputError(f"{path} holds no settings. `lvqscope init` writes an example.")
-    return raw
-
-
 def parse_config(raw: Mapping[Any, Any]) -> Config:
     """Check keys, values and paths, so that no job starts on a config that cannot work."""
     settings = checked(raw)
@@ -109,6 +98,8 @@ def parse_config(raw: Mapping[Any, Any]) -> Config:
     for path in (results, *(entry.get("model", "") for entry in settings["datasets"].values())):
         if "{" in str(path):
             raise InputError(f"Config: Snakemake cannot use braces in `results` or `model`, as in {path}.")
+    if results.is_file():
+        raise InputError(f"Config, results: {results} is a file, and must be a folder.")
     # Snakemake links two rules only if they spell a path the same way.
     own_models = {
         (results / name / "model.npz").resolve(): results / name / "model.npz"
@@ -207,6 +198,8 @@ def _check_paths(dataset: Dataset, own_models: Mapping[Path, Path]) -> None:
             raise InputError(
                 f"`{key}` lies in {dataset.results}, where runs replace files. Move {path} elsewhere."
             )
+        if path.resolve() == dataset.results.parent.resolve():
+            raise InputError(f"`{key}` and `results` are the same folder. Give the results one of their own.")
         if key == "page_labels":
             continue
         if not path.exists():

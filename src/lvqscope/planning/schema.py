@@ -15,7 +15,7 @@ from lvqscope.paths import PIPELINE
 def checked(raw: Mapping[Any, Any]) -> dict[str, Any]:
     """`raw` with defaults filled in. Every fault is named in one `InputError`."""
     schema = _schema()
-    settings = _with_text_keys(raw)
+    settings = _plain(raw)
     faults = [_explain(error) for error in jsonschema.Draft202012Validator(schema).iter_errors(settings)]
     if faults:
         raise InputError("\n".join(sorted(faults)))
@@ -41,10 +41,12 @@ def _defaults(schema: Mapping[str, Any]) -> dict[str, Any]:
     return {key: rule["default"] for key, rule in schema["properties"].items() if "default" in rule}
 
 
-def _with_text_keys(value: Any) -> Any:
+def _plain(value: Any) -> Any:
     # YAML reads a data set called 2026 or 2026-03-01 as a number or a date.
     if isinstance(value, Mapping):
-        return {str(key): _with_text_keys(item) for key, item in value.items()}
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, float) and value.is_integer():
+        return int(value)  # the schema takes 3.0 for an integer, and NumPy does not
     return str(value) if value != value else value  # .nan would pass every bound
 
 

@@ -71,7 +71,10 @@ def confidence_sentences(predictions: pd.DataFrame, applied: bool) -> list[str]:
     right = (known["label"] == known["predicted"]).to_numpy()
     gap = 100 * calibration_error(known["confidence"].to_numpy(), right)
     test = (
-        [f"It agrees with {percent(np.mean(right), 1)} of the {counted(len(known), 'label')} given here."]
+        [
+            f"It agrees with {percent(np.mean(right), 1)} of the {counted(len(known), 'label')} given here "
+            "(no test, if it learned from them)."
+        ]
         if applied
         else []
     )

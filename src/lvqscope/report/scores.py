@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.arrays import Array
-from lvqscope.evaluation.metrics import balanced_accuracy, confusion, mean_interval
+from lvqscope.evaluation.metrics import accuracy_interval, balanced_accuracy, confusion, mean_interval
 from lvqscope.formats.archive import Archive
 from lvqscope.report.figures import COLOURS, GREY, figure, png
 from lvqscope.report.page import counted, listed, percent
@@ -118,7 +118,7 @@ class Scores:
 
 def accuracy_sentences(scores: Scores) -> list[str]:
     groups = scores.objects["group"].to_numpy()
-    accuracy, low, high = mean_interval(scores.right("selected"), groups)
+    accuracy, low, high = accuracy_interval(scores.right("selected"), groups)
     sentence = (
         f"On held-out {scores.unit}s, the model gets {percent(accuracy, 1)} of "
         f"{counted(len(groups), 'labelled object')} right (95% interval {percent(low, 1)} to "
@@ -137,7 +137,7 @@ def accuracy_sentences(scores: Scores) -> list[str]:
 
 def context_sentences(scores: Scores, model_uses_context: bool) -> list[str]:
     if scores.unit != "sample":
-        return ["The model uses no context: judging whether it helps takes three samples to hold out."]
+        return ["The model uses no context: judging whether it helps takes held-out samples."]
     use = f"The model uses {'' if model_uses_context else 'no '}context."
     uncertain = scores.objects["uncertain"].to_numpy()
     if not scores.context_table:
@@ -167,13 +167,14 @@ def split_warnings(scores: Scores, labelled: pd.DataFrame) -> list[str]:
     warnings = []
     if few := [f"{name} ({size})" for name, size in by_class["size"].items() if size < _FEW_MEMBERS]:
         warnings.append(f"Too few labels to learn or test reliably: {listed(few, 30)}.")
-    if scores.unit == "sample" and (alone := list(by_class.index[by_class["nunique"] == 1])):
+    if labelled["sample"].nunique() > 1 and (alone := list(by_class.index[by_class["nunique"] == 1])):
         warnings.append(
-            f"Labelled in one sample only, and so always missed when it is held out: {listed(alone, 30)}."
+            f"Labelled in one sample only, so not tested fairly on new ones: {listed(alone, 30)}."
         )
     if scores.unit != "sample":
         warnings.append(
-            f"With too few samples, the folds hold out {scores.unit}s. A new sample may score lower."
+            f"The folds hold out {scores.unit}s, so a new sample may score lower. Holding out samples takes "
+            "three that share no identical image, with two classes left to train on each time."
         )
     if (groups := scores.objects["group"].nunique()) < _FEW_GROUPS:
         warnings.append(

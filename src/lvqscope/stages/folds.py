@@ -34,14 +34,7 @@ def split_into_folds(results: Path, *, count: int, seed: int) -> None:
     twins = store.objects.groupby(["content", "x", "y"], dropna=False).ngroup().to_numpy()
     try:
         _check_classes(list(classes))
-        frames, content = (store.objects[name].to_numpy()[known] for name in ("frame", "content"))
-        units = {
-            "sample": (samples[known], content),
-            "frame": (frames, content),
-            "object": (known, twins[known]),
-        }
-        if store.objects["frame"].is_unique:  # crops and rows are no frames
-            del units["frame"]
+        units = _units(store.objects.iloc[known], samples[known], twins[known])
         unit, known_groups, known_folds = make_folds(codes[known], units, count, seed)
     except InputError as error:
         unused = f" {len(problems)} labels could not be used: see {results / 'label_problems.csv'}."
@@ -80,6 +73,17 @@ def split_into_folds(results: Path, *, count: int, seed: int) -> None:
         pool=np.isin(rows, pool),
     )
     write_training_set(results / "work" / "training.npz", data)
+
+
+def _units(objects: pd.DataFrame, samples: Array, twins: Array) -> dict[str, tuple[Array, Array]]:
+    """What could be held out, largest first. The pages of a stack often show the same objects."""
+    frames, content = objects["frame"].to_numpy(), objects["content"].to_numpy()
+    units = {"sample": (samples, content)}
+    if (objects["page"] > 1).any():
+        units["file"] = pd.factorize(objects["image"])[0], content
+    if objects["frame"].duplicated().any():  # or else a frame is no more than an object
+        units["frame"] = frames, content
+    return units | {"object": (np.arange(len(objects)), twins)}
 
 
 def _check_classes(classes: list[str]) -> None:

@@ -51,7 +51,7 @@ def predict(results: Path, model_file: Path, folds_file: Path | None, fold_model
     novelty, far = _unseen_where(tested, store, "novelty"), _unseen_where(tested, store, "far")
     unfamiliar = np.zeros(len(names), dtype=bool)
     unfamiliar[sizes > 0] = unfamiliar_samples(novelty, far, dense(samples))
-    answers = probabilities.argmax(axis=1)
+    answers, codes = probabilities.argmax(axis=1), places_in(classes, labels.tolist())
     predictions = store.objects[["object_id", "sample"]].assign(
         label=labels,
         predicted=classes.astype(object)[answers],
@@ -66,11 +66,12 @@ def predict(results: Path, model_file: Path, folds_file: Path | None, fold_model
             "count": np.bincount(samples * len(classes) + answers, minlength=shares[0].size),
             **dict(zip(("fraction", "low", "high"), shares.reshape(3, -1).round(6), strict=True)),
             "unfamiliar": np.repeat(unfamiliar, len(classes)),
+            "labelled": np.bincount((samples * len(classes) + codes)[codes >= 0], minlength=shares[0].size),
         }
     )
     write_csv(predictions, results / "predictions.csv")
     write_csv(per_sample, results / "samples.csv")
-    suspects = likely_wrong(probabilities, places_in(classes, labels.tolist()))
+    suspects = likely_wrong(probabilities, codes)
     entries = {
         "predictions": predictions.drop(columns="object_id"),
         "samples": per_sample,
