@@ -14,7 +14,7 @@ from lvqscope.classifier.settings import ClassifierSettings
 from lvqscope.errors import InputError
 from lvqscope.evaluation.folds import deal_groups
 
-MOST_CLASSES = 500
+MOST_CLASSES = 200
 
 _FOLDS = 5
 _DEFAULTS = ClassifierSettings()
