@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from benchmarks import segmentation
 from lvqscope.imaging import rejection
 from lvqscope.imaging.objects import Calibration
+from lvqscope.imaging.outlines import axes
 from lvqscope.imaging.scene import blur, rescale
 from lvqscope.imaging.segment import find_objects
 from lvqscope.imaging.survey import survey_frames
@@ -49,6 +50,14 @@ def test_a_head_is_measured_with_its_acrosome_and_without_its_tail(calibration, 
 @pytest.mark.parametrize("angle", [10, 100, 190, 280])
 def test_without_a_tail_the_paler_end_is_the_front(calibration, angle):
     (found,) = accepted(find_objects(draw([Cell(200, 150, angle, front_density=0.4, tail=0)]), calibration))
+    assert turn_between(found.angle, angle) < 2
+
+
+@pytest.mark.parametrize("angle", [35, 215])
+def test_without_a_tail_or_a_pale_end_the_broader_end_is_the_front(calibration, angle):
+    x, y = np.array([200, 150]) + 5 * axes(angle)[0]
+    pear = [Cell(200, 150, angle, width=14, tail=0), Cell(x, y, angle, length=26, tail=0)]
+    (found,) = accepted(find_objects(draw(pear), replace(calibration, dense_back=0)))
     assert turn_between(found.angle, angle) < 2
 
 

@@ -52,7 +52,8 @@ def _blob_strengths(scene: Scene) -> Array:
     # Widened first, so that a rim counts like a filled disc.
     small = cv2.dilate(rescale(scene.signal, zoom), _disc(2))
     response = solid_blobs(small)
-    x, y = peaks(response, noise_floor(response, scene)).T
+    # Debris can fill a slide so that it looks like coarse noise, but then the finest detail is quiet.
+    x, y = peaks(response, min(noise_floor(response, scene), 4 * _noise(scene))).T
     return blur(small, 0.15 * SEED_LENGTH)[y, x]
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lvqscope.imaging.front import density_backwards, face_front
+from lvqscope.imaging.front import density_backwards, face_head
 from lvqscope.imaging.head_search import Candidate, find_candidates
 from lvqscope.imaging.objects import Calibration, Detection
 from lvqscope.imaging.rejection import NO_TAIL, TOO_FAINT, TOO_LARGE, TOO_SMALL
@@ -60,9 +60,7 @@ def find_heads(scene: Scene, calibration: Calibration) -> list[Detection]:
     for candidate in candidates:
         if candidate.strength > _WORTH_LISTING * usual.strength:
             tails = find_tails(scene, candidate.shape)
-            head = face_front(
-                scene.signal, candidate.shape, tails.backwards(usual.refractile), usual.dense_back
-            )
+            head = face_head(scene.signal, candidate.shape, tails, usual)
             found.append(replace(head, reason=_reason(candidate, tails, usual)))
     return found
 
@@ -105,7 +103,7 @@ def _reason(candidate: Candidate, tails: Tails, usual: Calibration) -> str:
         return TOO_SMALL if area < min(strength, 1) else TOO_FAINT
     if strength < min(math.exp(-4 * usual.spread), _LEAST_STRENGTH):
         return TOO_FAINT
-    unusual = mass > _HEAVY or candidate.shape.length < _ROUND * candidate.shape.width
+    unusual = (mass > _HEAVY and area > 1.3) or candidate.shape.length < _ROUND * candidate.shape.width
     return NO_TAIL if unusual and usual.tail > _PLAIN_TAILS and tail < _MISSING_TAIL else ""
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from lvqscope.arrays import Array, Image
-from lvqscope.imaging.front import face_front
+from lvqscope.imaging.front import face_front, face_head
 from lvqscope.imaging.objects import Calibration, Detection
 from lvqscope.imaging.outlines import measure, outline_of_mask, widened
 from lvqscope.imaging.regions import labelled_regions
@@ -27,10 +27,10 @@ def objects_from_mask(image: Image, mask: Array, calibration: Calibration) -> li
     scene = prepare_scene(image, calibration)
     found = []
     for piece in map(scene.from_frame, _pieces(mask)):
-        tail = (
-            find_tails(scene, piece).backwards(calibration.refractile) if calibration.preset == "sperm" else 0
-        )
-        turned = face_front(scene.signal, piece, tail, calibration.dense_back)
+        if calibration.preset == "sperm":
+            turned = face_head(scene.signal, piece, find_tails(scene, piece), calibration)
+        else:
+            turned = face_front(scene.signal, piece)
         too_small = piece.length < _SHORTEST * scene.object_length
         reason = AT_BORDER if scene.cuts(piece) else TOO_SMALL if too_small else ""
         found.append(scene.to_frame(replace(turned, reason=reason)))

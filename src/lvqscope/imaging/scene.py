@@ -40,8 +40,8 @@ class Scene:
         beyond = widened(detection, np.array([1.0]))
         share = np.mean(values_at(self.visible, beyond) == 0)
         # A cut across the tip of a head is short, but leaves the centre too close to the border.
-        room = np.array([detection.x, detection.y]) + 0.42 * self.object_length * _AROUND
-        return bool(share > (_CUT_SHARE if values_at(self.visible, room).all() else _CUT_SHARE / 2))
+        room = np.array([detection.x, detection.y]) + 0.39 * self.object_length * _AROUND
+        return bool(share > (_CUT_SHARE if values_at(self.visible, room).all() else 0.15))
 
     def to_frame(self, detection: Detection) -> Detection:
         return _zoomed(detection, 1 / self.zoom)
