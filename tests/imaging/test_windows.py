@@ -8,14 +8,10 @@ from hypothesis import strategies as st
 from lvqscope.imaging.crop_outline import upright_ellipse
 from lvqscope.imaging.crops import locate_in_crop
 from lvqscope.imaging.scene import to_grey
-from lvqscope.imaging.windows import aligned_outline, aligned_window, sample, thumbnail
+from lvqscope.imaging.windows import aligned_outline, aligned_window, thumbnail
 from tests.features.drawn import GRAINS, HEADS, grain, head
 
 Y, X = np.mgrid[:100, :100].astype(np.float32)
-
-
-def test_sampling_interpolates():
-    np.testing.assert_allclose(sample(X + 100 * Y, np.array([[[1, 2], [3, 4.5]]])), [[201, 453]])
 
 
 @given(st.floats(0, 360))

@@ -6,7 +6,7 @@ import numpy as np
 from lvqscope.arrays import Array
 from lvqscope.features.catalogue import RING_GROUPS, RING_HARMONICS, RINGS
 from lvqscope.features.view import ObjectView, standardised
-from lvqscope.imaging.windows import sample
+from lvqscope.imaging.scene import values_at
 
 _LOOPS = 2 * RINGS
 _SIZES = (np.arange(_LOOPS) + 0.5) * (1.1 / _LOOPS)
@@ -16,7 +16,7 @@ _QUIETEST = 1e-4
 def rings(view: ObjectView) -> Array:
     """Each ring's mean, then the log power of harmonics around the object, which no turn changes."""
     points = view.in_square(view.outline * _SIZES[:, None, None])
-    loops = standardised(sample(cv2.GaussianBlur(view.grey, (0, 0), 1), points))
+    loops = standardised(values_at(cv2.GaussianBlur(view.grey, (0, 0), 1), points))
     power = np.abs(np.fft.rfft(loops, norm="forward")) ** 2
     bands = np.add.reduceat(power, RING_HARMONICS, axis=1).reshape(RING_GROUPS, -1, len(RING_HARMONICS))
     return np.concatenate(

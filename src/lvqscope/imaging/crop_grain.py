@@ -10,8 +10,7 @@ from lvqscope.arrays import Array, Image
 from lvqscope.imaging.crop_outline import CORNERS_BEYOND, off_centre, retrace, upright_ellipse
 from lvqscope.imaging.objects import Detection
 from lvqscope.imaging.outlines import measure
-from lvqscope.imaging.scene import rescale
-from lvqscope.imaging.windows import sample
+from lvqscope.imaging.scene import rescale, values_at
 
 _WORKING_SIZE = 84
 _BLUR = 0.8
@@ -73,7 +72,7 @@ def _grain_likeness(image: Image, distance: Array) -> Array:
 
 def _gains(likeness: Array, radii: Array, points: Array) -> Array:
     """A good edge has the grain ending there, and much grain but little background within it."""
-    profiles = sample(likeness, points, cv2.BORDER_CONSTANT)
+    profiles = values_at(likeness, points)
     step = radii[1] - radii[0]
     area = step * np.cumsum(profiles - _AREA_LEVEL, axis=1)
     return _AREA_WEIGHT * area - np.gradient(profiles, step, axis=1)

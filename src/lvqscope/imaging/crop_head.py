@@ -10,8 +10,7 @@ from lvqscope.arrays import Array, Image
 from lvqscope.imaging.crop_outline import off_centre, retrace, upright_ellipse
 from lvqscope.imaging.objects import Detection
 from lvqscope.imaging.outlines import axes
-from lvqscope.imaging.scene import rescale, to_grey
-from lvqscope.imaging.windows import sample
+from lvqscope.imaging.scene import rescale, to_grey, values_at
 from lvqscope.names import Polarity
 
 _WORKING_LENGTH = 36
@@ -51,7 +50,7 @@ def locate_head(image: Image, object_length: float, polarity: Polarity) -> Detec
 
 def _gains(signal: Array, radii: Array, points: Array) -> Array:
     """A good edge has the signal falling there, contrast within it, and about the expected size."""
-    profiles = sample(signal, points)
+    profiles = values_at(signal, points)
     step = radii[1] - radii[0]
     fall = -np.gradient(profiles, step, axis=1)
     # Out of focus or lit from the side, a head or half of it has the opposite polarity.
@@ -68,9 +67,9 @@ def _heading(signal: Array, head: Detection, length: float) -> float:
     bearings = (spokes / reach) @ np.array([1, -1j])
 
     inside = np.linspace(0.3, 0.9, 6)[:, None]
-    density = np.abs(sample(signal, centre + spokes[:, None] * inside)).mean(axis=1)
+    density = np.abs(values_at(signal, centre + spokes[:, None] * inside)).mean(axis=1)
     outside = 1 + np.linspace(0.08, 0.35, 6) * length / reach
-    around = sample(signal, centre + spokes[:, None] * outside[..., None]).mean(axis=1)
+    around = values_at(signal, centre + spokes[:, None] * outside[..., None]).mean(axis=1)
     # A tail is a narrow line, dark or bright. The fourth power lets the clearest one decide.
     lines = (around - (np.roll(around, 3) + np.roll(around, -3)) / 2) ** 4
     rear = lines @ bearings / (lines.sum() + 1e-5)

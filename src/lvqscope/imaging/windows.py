@@ -12,12 +12,6 @@ from lvqscope.imaging.outlines import axes
 _THUMBNAIL_SHAPES = {"sperm": (48, 72), "pollen": (72, 72)}
 
 
-def sample(image: Image, points: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
-    """The image, interpolated at a (rows, columns, 2) array of x and y."""
-    x, y = points.transpose(2, 0, 1).astype(np.float32, order="C")
-    return cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=border)
-
-
 def aligned_outline(detection: Detection) -> Array:
     """The outline in image pixels from the object's centre, turned as the windows are."""
     return (detection.outline - (detection.x, detection.y)) @ axes(detection.angle).T
