@@ -34,7 +34,5 @@ def most_probable(cost: Cost, start: Array, spread: Array, evaluations: int) -> 
 
     bounds = Bounds(-_REACH, _REACH)
     options = {"maxfun": evaluations, "ftol": 1e-6}
-    return (
-        start
-        + spread * minimize(scaled, origin, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
-    )
+    best = minimize(scaled, origin, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+    return start + spread * best.x

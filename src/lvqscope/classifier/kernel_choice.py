@@ -32,6 +32,7 @@ class Kernel:
 
 
 def choose_kernel(scaled: Array, parts: list[slice], codes: Array, groups: Array, seed: int) -> Kernel:
+    """One weight for each of the `parts`, and the ridge, from a few hundred objects at most."""
     rows = spread_sample(codes, _OBJECTS, np.random.default_rng(seed))
     folds = deal_groups(codes[rows], groups[rows], _FOLDS, seed)
     rows, folds = rows[np.argsort(folds, kind="stable")], np.sort(folds)
@@ -44,7 +45,7 @@ def choose_kernel(scaled: Array, parts: list[slice], codes: Array, groups: Array
 
     shares = np.sqrt(units) / np.sqrt(units).sum()
     logs = np.log([*shares, _START_RIDGE, _START_SHARPNESS])
-    if folds.any():
+    if folds.any():  # else one group holds all of these objects
         cost = HeldOutCost(distances, codes[rows], folds)
         logs = most_probable(cost, logs, np.full(len(logs), _LOG_SPREAD), _EVALUATIONS)
     *weights, ridge, sharpness = np.exp(logs)
@@ -80,6 +81,7 @@ class HeldOutCost:
         scores = sharpness * (truth - np.vstack(residuals))
         value, slope = cross_entropy(scores, self.codes, self.counted)
 
+        # The gradient in the kernel's entries has low rank. An entry k has the slope −k³ in its distance.
         left, right = [], []
         for block, own, residual in zip(self.blocks, block_inverses, residuals, strict=True):
             left.append(inverse[:, block] @ (own @ slope[block]))
