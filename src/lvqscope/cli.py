@@ -7,10 +7,12 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import get_args
 
 import yaml
 
 from lvqscope.errors import PROBLEM_MARK, InputError
+from lvqscope.names import Preset
 from lvqscope.paths import PIPELINE
 from lvqscope.planning.config import Config, Dataset, load_config
 from lvqscope.planning.config_file import read_settings
@@ -25,9 +27,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if rest and options.command != "run":
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     try:
-        if options.command == "init":
-            return init(options)
-        return run(rest) if options.command == "run" else label(options)
+        if options.command == "run":
+            return run(rest)
+        return {"init": init, "label": label, "simulate": practice_frames}[options.command](options)
     except (InputError, OSError) as error:
         print(f"{PROBLEM_MARK}{error}", file=sys.stderr)
         return 1
@@ -83,6 +85,18 @@ def label(options: argparse.Namespace) -> int:
     return 0
 
 
+def practice_frames(options: argparse.Namespace) -> int:
+    from lvqscope.simulation.simulate import simulate  # slow to load, and only needed here
+
+    if options.folder.exists():
+        raise InputError(f"{options.folder} exists already. Name a new folder.")
+    simulate(options.preset, options.folder, options.seed)
+    print(
+        f"Wrote simulated frames to {options.folder / 'frames'}, with labels.csv and truth.csv beside them."
+    )
+    return 0
+
+
 def _config_file(given: Path | None, folder: Path) -> Path | None:
     file = given or (folder / DEFAULT_CONFIG if (folder / DEFAULT_CONFIG).exists() else None)
     if file:
@@ -128,7 +142,7 @@ def _parser() -> argparse.ArgumentParser:
         "--crops", type=Path, help="a folder of single objects, with a sub-folder for each class"
     )
     source.add_argument("--table", type=Path, help="a table of labels and features")
-    start.add_argument("--preset", choices=("sperm", "pollen"))
+    start.add_argument("--preset", choices=get_args(Preset))
 
     commands.add_parser(
         "run",
@@ -146,4 +160,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     page.add_argument("--port", type=int, default=8765, help="default: %(default)s")
     page.add_argument("--no-browser", action="store_true", help="only print the page's address")
+
+    practice = commands.add_parser("simulate", help="write simulated frames to practise on")
+    practice.add_argument("folder", type=Path, help="a new folder")
+    practice.add_argument("--preset", choices=get_args(Preset), default="sperm", help="default: %(default)s")
+    practice.add_argument("--seed", type=int, choices=range(1000), default=0, metavar="0..999")
     return parser

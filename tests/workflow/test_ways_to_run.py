@@ -120,3 +120,9 @@ def test_run_finds_the_config_of_another_directory(empty_lab):
     empty_lab.configure(small_table(empty_lab.folder))
     pending = Lab(empty_lab.folder.parent).pending("--directory", empty_lab.folder.name, "--", "features")
     assert pending == {"import_table": 1, "features": 1}
+
+
+def test_simulate_writes_the_papers_number_of_heads_into_a_new_folder_only(tmp_path):
+    assert main(["simulate", str(tmp_path)]) == 1
+    assert main(["simulate", str(tmp_path / "new")]) == 0
+    assert len(pd.read_csv(tmp_path / "new" / "truth.csv")) == 1368

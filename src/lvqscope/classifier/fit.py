@@ -10,11 +10,9 @@ from lvqscope.classifier.context_fit import fit_context
 from lvqscope.classifier.first_stage import Labels, fit_first_stage
 from lvqscope.classifier.model import PrototypeClassifier
 from lvqscope.classifier.probabilities import softmax
-from lvqscope.classifier.settings import ClassifierSettings
+from lvqscope.classifier.settings import MOST_CLASSES, ClassifierSettings
 from lvqscope.errors import InputError
 from lvqscope.evaluation.folds import deal_groups
-
-MOST_CLASSES = 200
 
 _FOLDS = 5
 _DEFAULTS = ClassifierSettings()

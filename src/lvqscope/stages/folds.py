@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.arrays import Array, dense
+from lvqscope.classifier.settings import MOST_CLASSES
 from lvqscope.errors import InputError
 from lvqscope.evaluation.folds import make_folds
 from lvqscope.evaluation.training_set import TrainingSet, write_training_set
@@ -14,7 +15,6 @@ from lvqscope.formats.csv_out import write_csv
 from lvqscope.stages.job import log
 from lvqscope.store import ObjectStore
 
-MOST_CLASSES = 200
 MOST_LABELLED = 20_000
 """Beyond this, methods are trained and compared on a random draw; every object is still predicted."""
 _MOST_SAMPLES_IN_DRAW = 400
