@@ -28,6 +28,7 @@ FOLDS = 4
 GROWTH = 1.08  # every method refits each time the labels have grown by this factor
 ACTIVE_LIMIT = 400
 WITHIN = 0.01
+SETTLED = 5  # a curve that has stayed at the goal for this many refits is not followed further
 
 
 @dataclass
@@ -155,7 +156,13 @@ def labels_needed(method: Method, runs: list[Trial], goal: float) -> str:
     limit = min(len(run.labels) for run in runs)
     limit = limit if method is random_order else min(limit, ACTIVE_LIMIT)
     budgets = np.unique(np.geomspace(4, limit, round(np.log(limit / 4) / np.log(GROWTH))).round().astype(int))
-    curve = isotonic_regression(np.mean([list(method(run, budgets)) for run in runs], axis=0))
+    means = []
+    for accuracies in zip(*(method(run, budgets) for run in runs), strict=True):
+        means.append(np.mean(accuracies))
+        # The page goes on, to show when it would tell its user to stop.
+        if method is not page and min(means[-SETTLED:]) >= goal:
+            break
+    curve = isotonic_regression(means)
     if curve[-1] < goal:
         return f"over {limit} ({curve[-1]:.3f})"
     reached = np.argmax(curve >= goal)
@@ -184,9 +191,10 @@ def report(name: str, runs: list[Trial]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=SETS)
-    parser.add_argument("--runs", type=int, default=20)
+    parser.add_argument("--runs", type=int, default=16)
     options = parser.parse_args()
-    warnings.filterwarnings("ignore", "The number of unique classes")  # true of any run's first labels
+    # The first labels of a run may be all of one class, or each of another.
+    warnings.filterwarnings("ignore", category=UserWarning, module="skactiveml|sklearn")
     header = ["Set", "Pool", "All labels", *METHODS, "Page said stop", "Its interval held"]
     print(f"| {' | '.join(header)} |\n{'|---' * len(header)}|", flush=True)
     for name in options.sets:
