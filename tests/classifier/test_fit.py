@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.svm import SVC
 
-from lvqscope.classifier.fit import MOST_CLASSES, fit_classifier
+from lvqscope.classifier.fit import fit_classifier
 from lvqscope.classifier.model import PrototypeClassifier
 from lvqscope.classifier.scaling import Scaler
-from lvqscope.classifier.settings import ClassifierSettings
+from lvqscope.classifier.settings import MOST_CLASSES, ClassifierSettings
 from lvqscope.errors import InputError
 from lvqscope.evaluation.metrics import calibration_error
 

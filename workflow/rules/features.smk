@@ -20,7 +20,7 @@ rule measure_batch:
         ENVIRONMENT
     resources:
         mem_mb=more_each_attempt(2000),
-        runtime=more_each_attempt(20),
+        runtime=more_each_attempt(60),  # the embedding is slow
     params:
         code=code_stamp("features"),
         settings=settings("components", folder="path"),

@@ -5,6 +5,8 @@ from typing import Literal, TypeAlias
 
 ClassWeighting: TypeAlias = Literal["auto", "balanced", "none"]
 
+MOST_CLASSES = 200
+
 
 @dataclass(frozen=True)
 class ClassifierSettings:
