@@ -133,7 +133,7 @@ def test_a_frame_with_half_the_stain_keeps_its_heads(calibration):
 
 def with_hot_pixels(image):
     dim = np.rint(300 * image)
-    dim[::37, ::41] = 65535
+    dim[::37, ::41] = dim[200:206, 200:206] = 65535
     return dim
 
 
@@ -170,6 +170,13 @@ def test_heads_are_found_inside_a_round_field_stop():
 def test_fluorescent_heads_on_black_are_found():
     found = surveyed_objects(np.maximum(BACKGROUND - FRAME, 0))
     assert centres(found) == pytest.approx(centres(HEADS), abs=1)
+
+
+def test_a_bright_speck_does_not_hide_fluorescent_heads():
+    image = np.maximum(BACKGROUND - FRAME, 0)
+    calibration = survey_frames([image], "sperm", 36, None)
+    image += blur(absorbed(disc(200, 200, 10, density=1.6)).astype(np.float32), 1)
+    assert centres(accepted(find_objects(image, calibration))) == pytest.approx(centres(HEADS), abs=1)
 
 
 def test_a_halo_is_not_part_of_a_head():

@@ -68,9 +68,9 @@ def find_heads(scene: Scene, calibration: Calibration) -> list[Detection]:
 def calibrate_heads(scenes: Sequence[Scene], calibration: Calibration) -> Calibration:
     """Measure the typical head. Without any, `strength` stays 0."""
     census = _census(scenes, refractile=True)
-    refractile = (
-        sum(head.tails.clearest(True) - head.tails.clearest(False) - 0.1 for head in census.clear) > 0
-    )
+    # The margin keeps heads without visible tails, whose lines are all noise, among the solid ones.
+    leads = [head.tails.clearest(True) - head.tails.clearest(False) for head in census.clear]
+    refractile = sum(leads) > 0.03 * len(leads)
     if not refractile:
         census = _census(scenes, refractile=False)
     heads = [head.candidate for head in census.clear]

@@ -56,9 +56,11 @@ def to_grey(image: Image) -> Array:
 
 
 def without_hot_pixels(grey: Array) -> Array:
-    """Limit single pixels to the range of the rest: in a dim 16-bit frame, one outweighs any object."""
-    low, high, _, _ = cv2.minMaxLoc(cv2.medianBlur(grey, 3))
-    return np.clip(grey, low, high)
+    """Limit single and saturated pixels to the range of the rest, which in a dim 16-bit frame they dwarf."""
+    smooth = cv2.medianBlur(grey, 3)
+    low, highest, _, _ = cv2.minMaxLoc(smooth)
+    _, unsaturated, _, _ = cv2.minMaxLoc(smooth, (smooth < highest).view(np.uint8))
+    return np.clip(grey, low, unsaturated if low < unsaturated < highest else highest)
 
 
 def rescale(image: Array, zoom: float) -> Array:
@@ -74,10 +76,10 @@ def prepare_scene(image: Image, calibration: Calibration) -> Scene:
     grey = rescale(without_hot_pixels(to_grey(image)), zoom)
     length = calibration.object_length * zoom
     rows, columns = grey.shape
-    level = float(
-        np.median(grey[rows // 4 : rows - rows // 4 : 3, columns // 4 : columns - columns // 4 : 3])
-    )
-    span = float(np.ptp(grey))
+    middle = grey[rows // 4 : rows - rows // 4, columns // 4 : columns - columns // 4]
+    level = float(np.median(middle[::3, ::3]))
+    # The range that objects can cover: a glint says nothing about dark ones.
+    span = (level if calibration.polarity == "dark" else float(grey.max())) - float(grey.min())
     # On a dark field, black is background.
     black = grey < (_BLACK * level if level > _BLACK * span else -np.inf)
     visible = _visible_part(black.astype(np.uint8), _WIDEST[calibration.preset] * length)
