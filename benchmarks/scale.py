@@ -1,14 +1,13 @@
 """Run 10,000 simulated frames with a million labelled heads, and report each stage's time and memory."""
 
 import argparse
-import tempfile
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pandas as pd
 
-from benchmarks.pipeline import job_costs, run_pipeline
+from benchmarks.pipeline import FOLDER, job_costs, run_pipeline
 from lvqscope.simulation.simulate import simulate
 
 _TILES = (2, 3)  # of about 19 heads each
@@ -19,25 +18,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--frames", type=int, default=10_000)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+    folder = FOLDER / f"scale{options.frames}"
+    if not folder.exists():
         write_mosaics(folder, options.frames)
-        config = {
-            "datasets": {
-                "big": {"preset": "sperm", "frames": "frames", "labels": "labels.csv", "object_length": 35}
-            }
-        }
-        before = run_pipeline(folder, config, "--dry-run")
-        seconds = run_pipeline(folder, config)
-        after = run_pipeline(folder, config, "--dry-run")
+    dataset = {"preset": "sperm", "frames": "frames", "labels": "labels.csv", "object_length": 35}
+    config = {"datasets": {"big": dataset}}
+    before = run_pipeline(folder, config, "--dry-run")
+    run_pipeline(folder, config)
+    after = run_pipeline(folder, config, "--dry-run")
 
-        results = folder / "results"
-        objects = pd.read_csv(results / "big" / "images.csv")["accepted"].sum()
-        disk = sum(file.stat().st_size for file in results.rglob("*"))
-        print(f"{options.frames:,} frames, {objects:,} objects: {seconds / 60:.1f} min, {disk / 1e9:.1f} GB")
-        print(f"Dry run: {before:.1f} s before, {after:.1f} s after")
-        print(f"Report: {(results / 'report.html').stat().st_size / 1e6:.1f} MB")
-        print(job_costs(results).groupby("stage").agg({"seconds": "sum", "megabytes": "max"}).round(1))
+    results = folder / "results"
+    objects = pd.read_csv(results / "big" / "images.csv")["accepted"].sum()
+    disk = sum(file.stat().st_size for file in results.rglob("*"))
+    print(f"{options.frames:,} frames, {objects:,} objects, {disk / 1e9:.1f} GB of results in {folder}")
+    print(f"Dry run: {before:.1f} s before, {after:.1f} s after")
+    print(f"Report: {(results / 'report.html').stat().st_size / 1e6:.1f} MB")
+    print(job_costs(results).groupby("stage").agg({"seconds": "sum", "megabytes": "max"}).round(1))
 
 
 def write_mosaics(folder: Path, count: int) -> None:

@@ -42,9 +42,9 @@ def survey(
         assert origin.calibration
         zoom = origin.pixel_size / pixel_size if origin.pixel_size and pixel_size else 1
         object_length = object_length or origin.calibration.object_length * zoom
-        if origin.source == source:
-            polarity = polarity or origin.calibration.polarity
-            calibration = replace(origin.calibration, object_length=object_length, polarity=polarity)
+        # What it knows of a typical object holds only for the same kind of image.
+        if origin.source == source and polarity in (None, origin.calibration.polarity):
+            calibration = replace(origin.calibration, object_length=object_length)
     if calibration is None:
         images = images or survey_images(list_images(Path(folder)), source)
         pictures = (read_image(Path(folder, image)) for image in images)
