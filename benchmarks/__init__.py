@@ -1,1 +1,1 @@
-"""Measurements of speed and quality. Run a module with `uv run --group benchmarks python -m benchmarks.NAME`."""
+"""Speed and quality. Run a module with `uv run --group benchmarks python -m benchmarks.NAME`."""

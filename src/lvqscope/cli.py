@@ -51,7 +51,8 @@ def init(options: argparse.Namespace) -> int:
                 "preset": options.preset,
                 source: str(path if options.folder == Path() else path.absolute()),
             }
-            name = "_".join(re.findall(r"\w+", path.resolve().stem)) or options.preset
+            named = path.resolve().parent if path.stem == source else path.resolve()  # not just "frames"
+            name = "_".join(re.findall(r"\w+", named.stem)) or options.preset
             text += "\n" + yaml.safe_dump({"datasets": {name: entry}}, sort_keys=False, allow_unicode=True)
     options.folder.mkdir(parents=True, exist_ok=True)
     file.write_text(text, encoding="utf-8")

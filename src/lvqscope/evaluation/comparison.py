@@ -63,7 +63,7 @@ def second_stage_objects(context: Context, samples: Array) -> Array:
 
 
 def borrowed_frequencies(context: Context, seed: int) -> Array:
-    """The frequencies with each usable sample given another's. They still name the sample, but say nothing true."""
+    """Each usable sample gets another's frequencies, which still name it but say nothing true."""
     ring = np.random.default_rng(seed).permutation(np.flatnonzero(context.usable))
     frequencies = context.frequencies.copy()
     frequencies[ring] = context.frequencies[np.roll(ring, 1)]

@@ -47,7 +47,9 @@ def held_out_context(
     `precision`, the threshold is the lowest at which that share of the reliable training answers is right.
     """
     rows = np.flatnonzero(train)
-    scores = HierarchicalDiscriminant(class_count).fit(features[rows], codes[rows]).predict_log_proba(features)
+    scores = (
+        HierarchicalDiscriminant(class_count).fit(features[rows], codes[rows]).predict_log_proba(features)
+    )
     inner = deal_groups(codes[rows], groups[rows], _INNER_FOLDS, seed)
     for fold in np.unique(inner) if inner.any() else ():
         fitted, held = rows[inner != fold], rows[inner == fold]
@@ -59,8 +61,10 @@ def held_out_context(
     return context_from(probabilities, samples, reliability)
 
 
-def paper_context(features: Array, codes: Array, samples: Array, class_count: int, reliability: float) -> Context:
-    """Context as in the paper, where the base classifier is scored on its own training data. Code −1 is no label."""
+def paper_context(
+    features: Array, codes: Array, samples: Array, class_count: int, reliability: float
+) -> Context:
+    """As in the paper: the base classifier is scored on its own training data. Code −1 is no label."""
     known = codes >= 0
     model = HierarchicalDiscriminant(class_count).fit(features[known], codes[known])
     return context_from(np.exp(model.predict_log_proba(features)), samples, reliability)
@@ -76,7 +80,7 @@ def context_from(probabilities: Array, samples: Array, reliability: float) -> Co
 
 
 def threshold_for(precision: float, probabilities: Array, codes: Array) -> float:
-    """The lowest reliability from which on `precision` of the answers are right; infinite if there is none."""
+    """The lowest reliability from which on `precision` of the answers are right; infinite if none."""
     reliabilities = probabilities.max(axis=1)
     order = np.argsort(-reliabilities, kind="stable")
     right = np.cumsum(probabilities.argmax(axis=1)[order] == codes[order]) / np.arange(1, len(order) + 1)

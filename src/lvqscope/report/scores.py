@@ -65,6 +65,9 @@ class Scores:
         rows = self.by_fold(method, protocol, subset)
         return float(np.average(rows["accuracy"], weights=rows["n"])) if len(rows) else np.nan
 
+    def uncertain_count(self, protocol: str) -> int:
+        return int(self.by_fold("base", protocol, "uncertain")["n"].sum())
+
     @property
     def table(self) -> list[dict[str, object]]:
         return [
@@ -153,7 +156,7 @@ def context_sentences(scores: Scores, model_uses_context: bool) -> list[str]:
         f"(95% interval {low:+.1f} to {high:+.1f}). {use}"
     ]
     paper, honest = (scores.pooled("hlvq", protocol, "uncertain") for protocol in ("paper", "held_out"))
-    if paper - honest > 0.1:
+    if paper - honest > max(0.05, 1 / np.sqrt(scores.uncertain_count("paper") or 1)):  # two standard errors
         sentences.append(
             f"The paper's protocol, which trains and tests on the same samples, flatters HLVQ here: "
             f"{percent(paper)} of the uncertain objects, against {percent(honest)} on new samples."
