@@ -11,3 +11,6 @@ TABLE_COMPONENT = "table"
 
 NOT_AN_OBJECT = "not_an_object"
 """Learned like any class, but left out of each sample's fractions."""
+
+SIMULATED_NOTE = "simulated.txt"
+"""Lies among simulated frames, so that every report on them says what they are."""

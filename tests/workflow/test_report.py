@@ -27,6 +27,7 @@ def test_every_picture_shows_offline(page):
 def test_it_leads_with_the_samples_and_quotes_the_measured_accuracy(page, finished):
     boar = page.locator("section").first
     expect(boar.locator("h2").first).to_have_text("Results per sample")
+    expect(boar.locator("h1")).to_contain_text("Simulated data")
     tested = finished.table("boar/predictions.csv").dropna(subset="label")
     expect(boar.locator(".summary")).to_contain_text(
         f"{tested.eval('label == predicted').mean():.1%} of {len(tested)}"

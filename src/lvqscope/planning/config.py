@@ -8,7 +8,7 @@ from typing import Any
 
 from lvqscope.errors import InputError
 from lvqscope.features.catalogue import COMPONENTS, DEFAULT_COMPONENTS, PAPER_COMPONENT
-from lvqscope.names import TABLE_COMPONENT, Polarity, Preset, Source
+from lvqscope.names import SIMULATED_NOTE, TABLE_COMPONENT, Polarity, Preset, Source
 from lvqscope.planning.config_file import read_settings
 from lvqscope.planning.schema import checked, unknown
 
@@ -65,7 +65,7 @@ class Dataset:
 
     @property
     def simulated(self) -> bool:
-        return self.simulate is not None
+        return self.simulate is not None or (self.path / SIMULATED_NOTE).exists()
 
     @property
     def label_files(self) -> list[Path]:

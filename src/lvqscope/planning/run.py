@@ -46,7 +46,7 @@ class Run:
     def label_stamp(self, name: str) -> str:
         dataset = self.config.datasets[name]
         return files_stamp(
-            file for file in dataset.label_files if not (dataset.simulated and file == dataset.labels)
+            file for file in dataset.label_files if not (dataset.simulate and file == dataset.labels)
         )
 
     def source_stamp(self, name: str) -> str:

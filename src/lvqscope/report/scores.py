@@ -141,7 +141,7 @@ def accuracy_sentences(scores: Scores) -> list[str]:
 def context_sentences(scores: Scores, model_uses_context: bool) -> list[str]:
     if scores.unit != "sample":
         return ["The model uses no context: judging whether it helps takes held-out samples."]
-    use = f"The model uses {'' if model_uses_context else 'no '}context."
+    use = "The model uses context." if model_uses_context else "The model uses no context."
     uncertain = scores.objects["uncertain"].to_numpy()
     if not scores.context_table:
         return [use]
@@ -150,8 +150,10 @@ def context_sentences(scores: Scores, model_uses_context: bool) -> list[str]:
         100 * value for value in mean_interval(gains, scores.objects["group"].to_numpy()[uncertain])
     )
     verdict = "helped" if low > 0 else "did harm" if high < 0 else "made no clear difference"
+    if low > 0 and not model_uses_context:
+        use = "The model that you get gains too little from it, and uses none."
     sentences = [
-        f"Context {verdict} on held-out samples: it changed HLVQ's accuracy on the "
+        f"Context {verdict} on held-out samples: it changed the accuracy of HLVQ on the "
         f"{counted(len(gains), 'uncertain object')} by {gain:+.1f} points "
         f"(95% interval {low:+.1f} to {high:+.1f}). {use}"
     ]

@@ -11,7 +11,7 @@ import yaml
 from numpy.random import Generator
 
 from lvqscope.arrays import Array
-from lvqscope.names import Preset
+from lvqscope.names import SIMULATED_NOTE, Preset
 from lvqscope.paths import RESOURCES
 from lvqscope.simulation import pollen, sperm
 from lvqscope.simulation.scene import Body, Description
@@ -29,7 +29,8 @@ def simulate(preset: Preset, folder: Path, seed: int, scale: float = 1.0) -> Non
     """
     description = yaml.safe_load((RESOURCES / f"{preset}.yaml").read_text(encoding="utf-8"))
     frame_rng, label_rng = np.random.default_rng(seed).spawn(2)
-    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "frames").mkdir(parents=True, exist_ok=True)
+    (folder / "frames" / SIMULATED_NOTE).write_text("These frames are simulated.\n", encoding="utf-8")
     with (
         (folder / "labels.csv").open("w", encoding="utf-8", newline="") as labels_file,
         (folder / "truth.csv").open("w", encoding="utf-8", newline="") as truth_file,

@@ -35,7 +35,11 @@ def describe_dataset(
 ) -> None:
     results, budget = output.parents[1], _REPORT_BYTES // max(sections, 2)
     store = ObjectStore(results)
-    view: dict[str, Any] = {"sentences": [_census(store, source)], "warnings": list(store.notes)}
+    view: dict[str, Any] = {
+        "simulated": simulated,
+        "sentences": [_census(store, source)],
+        "warnings": list(store.notes),
+    }
     if calibration_file:
         view["calibration"] = read_calibration(calibration_file)
         overlays = min(max(budget // 5 // _OVERLAY_BYTES, 1), 4)
@@ -44,7 +48,7 @@ def describe_dataset(
     if model_file:
         scores = Scores.read(scores_file) if scores_file else None
         _add_predictions(view, store, results, read_model(model_file), scores, budget)
-    html = render("section.html", name=name, source=source, simulated=simulated, most_rows=MOST_ROWS, **view)
+    html = render("section.html", name=name, source=source, most_rows=MOST_ROWS, **view)
     with replacing(output) as temporary:
         temporary.write_text(json.dumps({"name": name, "html": html}), encoding="utf-8")
 
@@ -57,8 +61,8 @@ def _census(store: ObjectStore, source: Source) -> str:
     if source == "crops":
         return f"There are {counted(len(store.objects), 'crop')} in {samples}."
     return (
-        f"{counted(len(store.images), 'frame')} in {samples} gave {counted(len(store.objects), 'object')}; "
-        f"{len(store.found) - len(store.objects):,} more were found but rejected."
+        f"{counted(len(store.images), 'frame')} in {samples} gave {counted(len(store.objects), 'object')}, "
+        f"not counting {len(store.found) - len(store.objects):,} rejected."
     )
 
 
@@ -92,7 +96,7 @@ def _add_predictions(
             f"The model learned from {counted(origin.labelled_objects, 'label')} of {origin.dataset}."
         )
         sentences += confidence_sentences(predictions, applied=True)
-        if origin.simulated:
+        if origin.simulated and not view["simulated"]:
             warnings.append(
                 "The model was trained on simulated images. Its answers say nothing about real ones."
             )
