@@ -19,6 +19,8 @@ MOST_ROWS = 400
 _ALIGNED = 48
 _ACCEPTED, _REJECTED = (0, 230, 120), (255, 130, 0)
 _SUBPIXEL_BITS = 4
+_BOLD_FROM = 20  # pixels of length on the page
+_OTHER_SCALE = 1.5
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,15 @@ def segmentation_warnings(store: ObjectStore, calibration: Calibration) -> list[
             f"{calibration.object_length:.0f} pixels long. "
             f"If yours differ, set object_length, or polarity: {other}."
         )
+    if calibration.preset == "sperm":  # grains do differ that much
+        lengths = (
+            store.objects.groupby("image")["length"].agg(["median", "size"]).query("size >= 3")["median"]
+        )
+        if odd := list(lengths.index[np.abs(np.log(lengths / lengths.median())) > np.log(_OTHER_SCALE)]):
+            warnings.append(
+                f"The heads are of another size in {counted(len(odd), 'frame')}: {listed(odd, 4)}. "
+                "Each magnification needs a data set of its own."
+            )
     shares = store.found["reason"].value_counts(normalize=True)
     warnings += [
         f"{percent(share)} of all that was found was rejected as “{reason}”. {ADVICE[reason]}"
@@ -95,11 +106,13 @@ def _overlay(store: ObjectStore, folder: Path, frame: int, side: int) -> bytes:
     picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR)
     picture = picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2RGB)
 
+    found = store.found[store.found["frame"] == frame]
+    thickness = 2 if found["length"].median() * zoom > _BOLD_FROM else 1
+
     def draw(points: Array, closed: bool, colour: tuple[int, int, int]) -> None:
         fixed = np.round(((points + 0.5) * zoom - 0.5) * 2**_SUBPIXEL_BITS).astype(np.int32)
-        cv2.polylines(picture, [fixed], closed, colour, 1, cv2.LINE_AA, _SUBPIXEL_BITS)
+        cv2.polylines(picture, [fixed], closed, colour, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
 
-    found = store.found[store.found["frame"] == frame]
     for one, outline in zip(found.itertuples(), store.outlines(found) if len(found) else (), strict=True):
         draw(outline, True, _ACCEPTED if one.accepted else _REJECTED)
         if one.accepted:
