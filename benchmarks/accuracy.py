@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from benchmarks.pipeline import run_example
@@ -13,7 +12,6 @@ from lvqscope.report.scores import Scores
 CROPS = ("hushem", "smids", "mhsma", "polen23e", "anuka")
 TABLES = ("seasonal", "hauls")
 _PEERS = ("svm", "random_forest", "base")
-_CONTROLS = ("base", "hlvq", "hlvq_cs", "hlvq_no_context", "hlvq_shuffled_context", "em_priors")
 
 
 def main() -> None:
@@ -27,20 +25,8 @@ def main() -> None:
     _header(
         "Data", "Objects", "`selected`", "Balanced", *(f"`{peer}`" for peer in _PEERS), "Calibration error"
     )
-    results = {}
     for name in names:
-        results[name] = run_example(name, "report", **variant)
-        _row(name, *_accuracies(results[name]))
-
-    print("\nUncertain objects:\n")
-    _header("Data, protocol", *(f"`{method}`" for method in _CONTROLS))
-    for name in (name for name in names if name in TABLES):
-        scores = Scores.read(results[name] / "work" / "scores.npz")
-        for protocol in ("held_out", "paper"):
-            _row(
-                f"{name}, `{protocol}`",
-                *(scores.pooled(method, protocol, "uncertain") for method in _CONTROLS),
-            )
+        _row(name, *_accuracies(run_example(name, "report", **variant)))
 
 
 def _accuracies(results: Path) -> list[object]:
@@ -62,9 +48,7 @@ def _header(*names: str) -> None:
 
 
 def _row(*cells: object) -> None:
-    texts = (
-        ("" if np.isnan(cell) else f"{cell:.3f}") if isinstance(cell, float) else str(cell) for cell in cells
-    )
+    texts = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
     print("|", " | ".join(texts), "|", flush=True)
 
 

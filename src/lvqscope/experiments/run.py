@@ -6,6 +6,7 @@ from lvqscope.evaluation.training_set import TrainingSet
 from lvqscope.experiments.active_sections import active_sections
 from lvqscope.experiments.hlvq_sections import hlvq_sections
 from lvqscope.experiments.section import Section, write_index
+from lvqscope.report.page import counted
 
 
 def run_experiments(
@@ -22,8 +23,8 @@ def run_experiments(
     about = Section(folder, "The data")
     about.text.append(
         f"{name} has {data.labelled.sum():,} labelled objects of {len(data.classes)} classes in "
-        f"{len(set(data.samples[data.labelled])):,} sample(s). The experiments see each object as its "
-        f"{data.features[component].shape[1]} `{component}` values."
+        f"{counted(len(set(data.samples[data.labelled])), 'sample')}. The experiments see each object as its "
+        f"{data.features[component].shape[1]} “{component}” values."
     )
     if simulated:
         about.text.append(
