@@ -3,6 +3,8 @@ executor: slurm
 jobs: 100
 retries: 2 # each attempt asks for more memory and time; see the rules
 latency-wait: 60
+# With sacct, the executor (2.8) takes "CANCELLED by <user>" for a running job and waits for ever.
+slurm-status-command: squeue
 
 # Small jobs share a Slurm job, two at a time.
 cores: 2
