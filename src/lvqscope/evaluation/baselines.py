@@ -16,15 +16,20 @@ from lvqscope.models.lvq1 import LVQ1
 MOST_PEER_OBJECTS = 5_000
 """An SVM's time and memory grow with the square of this."""
 
-_PROTOTYPE_METHODS = {"lvq1": LVQ1, "active_lvq": ActiveLVQ, "glvq": GLVQ, "gmlvq": GMLVQ}
+_SMALL_POOL = 256
 
 
 def prototype_methods(
     train: Array, codes: Array, test: Array, seed: int, **settings: Any
 ) -> dict[str, Array]:
+    models = {"lvq1": LVQ1(), "active_lvq": ActiveLVQ(), "glvq": GLVQ(), "gmlvq": GMLVQ()}
+    if len(train) > ActiveLVQ().pool_size:
+        # Several pools lose their cached distances every epoch. Small ones cost a tenth, and serve the
+        # threshold rule as well, since it takes examples in random order.
+        models["active_lvq"] = ActiveLVQ(pool_size=_SMALL_POOL)
     return {
-        name: estimator(random_state=seed, **settings).fit(train, codes).predict(test)
-        for name, estimator in _PROTOTYPE_METHODS.items()
+        name: model.set_params(random_state=seed, **settings).fit(train, codes).predict(test)
+        for name, model in models.items()
     }
 
 
