@@ -1,8 +1,7 @@
-# The libraries that jobs use, for `--software-deployment-method conda`. lvqscope itself is found in Snakemake's
-# environment, where it must be installed from a wheel or a git URL, not as an editable checkout.
+# The libraries that jobs use, for `--software-deployment-method conda`. lvqscope itself comes from
+# Snakemake's environment.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python>=3.11
   - pip

@@ -125,8 +125,9 @@ def answer_files(wildcards):
 
 
 def estimator_settings(wildcards):
+    # The one training setting that the comparison methods share with `selected`.
     training = DATASETS[wildcards.dataset].training
-    return {key: training[key] for key in ("prototypes_per_class",) if key in training}
+    return {key: value for key, value in training.items() if key == "prototypes_per_class"}
 
 
 FOLD_MODELS = [f"{WORK}/models/{share}" for share in range(FOLD_SHARES)]
