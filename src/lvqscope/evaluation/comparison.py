@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from lvqscope.arrays import Array
-from lvqscope.evaluation.context import Context, reestimate_priors
+from lvqscope.evaluation.context import Context, paper_context, reestimate_priors
 from lvqscope.evaluation.folds import deal_groups
+from lvqscope.evaluation.training_set import TrainingSet
 from lvqscope.models.hlvq import HLVQ
 
 
@@ -68,6 +69,16 @@ def borrowed_frequencies(context: Context, seed: int) -> Array:
     frequencies = context.frequencies.copy()
     frequencies[ring] = context.frequencies[np.roll(ring, 1)]
     return frequencies
+
+
+def paper_protocol(
+    data: TrainingSet, component: str, reliability: float, seed: int
+) -> tuple[Array, Context, tuple[Array, Array]]:
+    """Scaled features and context fitted to every labelled object, and the training and test objects."""
+    features = data.scaled([component], data.labelled)
+    context = paper_context(features, data.codes, data.samples, len(data.classes), reliability)
+    eligible = data.labelled & second_stage_objects(context, data.samples)
+    return features, context, paper_split(data.codes, data.twins, eligible, seed)
 
 
 def paper_split(codes: Array, groups: Array, eligible: Array, seed: int) -> tuple[Array, Array]:

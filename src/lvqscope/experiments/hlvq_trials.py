@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.arrays import Array
-from lvqscope.evaluation.comparison import context_methods, paper_split, second_stage_objects
-from lvqscope.evaluation.context import Context, held_out_context, paper_context
+from lvqscope.evaluation.comparison import context_methods, paper_protocol, second_stage_objects
+from lvqscope.evaluation.context import Context, held_out_context
 from lvqscope.evaluation.training_set import TrainingSet
 from lvqscope.models.hlvq import HLVQ
 from lvqscope.models.schedules import ANNEALING
@@ -34,20 +34,21 @@ class HlvqExperiment:
     reliability: float
 
     @cached_property
+    def _protocol(self) -> tuple[Array, Context, tuple[Array, Array]]:
+        return paper_protocol(self.data, self.component, self.reliability, self.seed)
+
+    @property
     def features(self) -> Array:
-        return self.data.scaled([self.component], self.data.labelled)
+        return self._protocol[0]
 
-    @cached_property
+    @property
     def context(self) -> Context:
-        """As in the paper: from a base classifier that was fitted to every labelled object."""
-        data = self.data
-        return paper_context(self.features, data.codes, data.samples, len(data.classes), self.reliability)
+        return self._protocol[1]
 
-    @cached_property
+    @property
     def halves(self) -> tuple[Array, Array]:
         """The paper's training and test objects."""
-        eligible = self.data.labelled & second_stage_objects(self.context, self.data.samples)
-        return paper_split(self.data.codes, self.data.twins, eligible, self.seed)
+        return self._protocol[2]
 
     @property
     def prototypes(self) -> int:

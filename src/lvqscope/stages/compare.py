@@ -9,8 +9,7 @@ import numpy as np
 
 from lvqscope.arrays import Array
 from lvqscope.evaluation.baselines import peer_methods, prototype_methods
-from lvqscope.evaluation.comparison import context_methods, paper_split, second_stage_objects
-from lvqscope.evaluation.context import paper_context
+from lvqscope.evaluation.comparison import context_methods, paper_protocol
 from lvqscope.evaluation.training_set import TrainingSet, read_training_set
 from lvqscope.formats.answers import write_answers
 from lvqscope.formats.contexts import read_context
@@ -46,21 +45,17 @@ def compare(
             found = peer_methods(features[train], data.codes[train], features[test], seed)
         for method, codes in found.items():
             answers[method][test] = codes
-    paper = _paper_protocol(data, component, reliability, settings, seed) if family == "context" else {}
+    paper = _paper_answers(data, component, reliability, settings, seed) if family == "context" else {}
     write_answers(output, answers, paper)
 
 
-def _paper_protocol(
+def _paper_answers(
     data: TrainingSet, component: str, reliability: float, settings: Mapping[str, Any], seed: int
 ) -> dict[str, Array]:
-    features = data.scaled([component], data.labelled)
-    context = paper_context(features, data.codes, data.samples, len(data.classes), reliability)
-    eligible = data.labelled & second_stage_objects(context, data.samples)
-    train, test = paper_split(data.codes, data.twins, eligible, seed)
+    features, context, (train, test) = paper_protocol(data, component, reliability, seed)
     if not test.any():
         return {}
     answers = context_methods(features, data.codes, data.samples, context, train, seed, **settings)
-    del answers[
-        "em_priors"
-    ]  # its priors need all of the base classifier's training objects, not the uncertain half
+    # Its priors need all of the base classifier's training objects, not the uncertain half.
+    del answers["em_priors"]
     return {method: np.where(test, codes, -1) for method, codes in answers.items()}
