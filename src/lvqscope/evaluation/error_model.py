@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.special import gammaln, softmax
 
-from lvqscope.arrays import Array
+from lvqscope.arrays import Array, dense
 
 _CONFIDENCE_EDGES = np.array([0.7, 0.95])
 _NEGLIGIBLE = 0.002  # differences between smaller probabilities cannot have been calibrated
@@ -65,7 +65,7 @@ class ErrorModel:
         expected = _expected_counts(held_out_probabilities if unbiased.all() else pool_probabilities)
         confusions = _smoothed_confusions(counts, expected)
 
-        groups = np.unique(samples[unbiased], return_inverse=True)[1] * classes + labels
+        groups = dense(samples[unbiased]) * classes + labels
         variation = _variation(groups, labels, answers, confusions)
         # Labels from one sample share that sample's quirks, and so are worth less than their number.
         labelled = counts.sum(axis=1)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from lvqscope.arrays import Array, Image
+from lvqscope.arrays import Array, Image, dense
 from lvqscope.imaging.front import face_front, face_head
 from lvqscope.imaging.objects import Calibration, Detection
 from lvqscope.imaging.outlines import measure, outline_of_mask, widened
@@ -60,7 +60,7 @@ def survey_masks(
 def _pieces(mask: Array) -> Iterator[Detection]:
     # Renumbered, because the work grows with the largest value.
     labels = np.zeros(mask.shape, np.int32)
-    labels[mask > 0] = np.unique(mask[mask > 0], return_inverse=True)[1] + 1
+    labels[mask > 0] = dense(mask[mask > 0]) + 1
     for region, corner in labelled_regions(labels):
         for piece, offset in labelled_regions(cv2.connectedComponents(region.astype(np.uint8))[1]):
             yield measure(outline_of_mask(piece) + corner + offset)

@@ -10,8 +10,9 @@ from lvqscope.classifier.settings import MOST_CLASSES
 from lvqscope.errors import InputError
 from lvqscope.evaluation.folds import make_folds
 from lvqscope.evaluation.training_set import TrainingSet, write_training_set
-from lvqscope.formats.archive import Archive, write_archive
+from lvqscope.formats.archive import write_archive
 from lvqscope.formats.csv_out import write_csv
+from lvqscope.formats.object_labels import read_label_problems, read_object_labels
 from lvqscope.stages.job import log
 from lvqscope.store import ObjectStore
 
@@ -25,8 +26,7 @@ _POOL_SIZE = 2_000
 
 def split_into_folds(results: Path, *, count: int, seed: int) -> None:
     store = ObjectStore(results)
-    with Archive(results / "work" / "labels.npz") as archive:
-        labels, problems = archive.table("labels"), archive.table("problems")
+    labels, problems = read_object_labels(results), read_label_problems(results)
     codes, classes = pd.factorize(labels["label"].mask(labels["label"] == ""), sort=True)
     samples = pd.factorize(store.objects["sample"], sort=True)[0]
     known = np.flatnonzero(codes >= 0)
@@ -49,9 +49,7 @@ def split_into_folds(results: Path, *, count: int, seed: int) -> None:
         results / "folds.csv",
     )
     places = {name: store.objects[name].to_numpy() for name in ("batch", "slot")}
-    write_archive(
-        results / "work" / "folds.npz", places | {"fold": folds, "unit": unit, "batches": store.batches}
-    )
+    write_archive(results / "work" / "folds.npz", places | {"fold": folds, "batches": store.batches})
 
     rng = np.random.default_rng(seed)
     unbiased = (codes >= 0) & labels["chosen"].isin(["", "random"]).to_numpy()

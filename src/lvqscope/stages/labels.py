@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from lvqscope.formats.archive import write_archive
 from lvqscope.formats.csv_out import write_csv
 from lvqscope.formats.labels import read_labels
+from lvqscope.formats.object_labels import write_object_labels
 from lvqscope.formats.spelling import respellings
 from lvqscope.labelling.matching import match_labels
 from lvqscope.stages.job import log
@@ -23,7 +23,7 @@ def attach_labels(results: Path, *, folder: str, files: Sequence[str], keep: Seq
             "%d labels could not be used. %s lists them.", len(problems), results / "label_problems.csv"
         )
     write_csv(problems, results / "label_problems.csv")
-    write_archive(results / "work" / "labels.npz", {"labels": labels, "problems": problems})
+    write_object_labels(results, labels, problems)
 
 
 def object_labels(

@@ -16,6 +16,7 @@ from lvqscope.formats.archive import Archive, write_archive
 from lvqscope.formats.csv_out import map_text, write_csv
 from lvqscope.formats.fold_models import read_fold_models, read_folds
 from lvqscope.formats.model import read_model
+from lvqscope.formats.object_labels import read_object_labels
 from lvqscope.formats.spelling import folded
 from lvqscope.names import NOT_AN_OBJECT
 from lvqscope.store import ObjectStore
@@ -83,8 +84,7 @@ def predict(results: Path, model_file: Path, folds_file: Path | None, fold_model
 def _labels(results: Path, classes: Array) -> pd.Series:
     """The objects' labels, spelt as the model spells its classes."""
     spellings = {folded(name): name for name in classes.tolist() if folded(name)}
-    with Archive(results / "work" / "labels.npz") as archive:
-        return map_text(archive.table("labels")["label"], lambda label: spellings.get(folded(label), label))
+    return map_text(read_object_labels(results)["label"], lambda label: spellings.get(folded(label), label))
 
 
 def _second_stage(

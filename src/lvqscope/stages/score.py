@@ -36,7 +36,7 @@ def score(results: Path, training: Path, contexts: Path, answer_files: Sequence[
     metrics = pd.DataFrame(rows).sort_values(["protocol", "subset", "method", "fold"], ignore_index=True)
     write_csv(metrics.round(5), results / "metrics.csv")
 
-    objects = {"row": data.rows, "code": data.codes, "group": data.groups, "uncertain": uncertain}
+    objects = {"code": data.codes, "group": data.groups, "uncertain": uncertain}
     entries = {
         "metrics": metrics,
         "objects": pd.DataFrame(objects)[data.scored],

@@ -8,6 +8,7 @@ from lvqscope.formats.archive import Archive
 from lvqscope.formats.atomic import replacing
 from lvqscope.formats.calibration import read_calibration
 from lvqscope.formats.model import Model, read_model
+from lvqscope.formats.object_labels import read_label_problems
 from lvqscope.names import Source
 from lvqscope.report.explorer import explorer_data
 from lvqscope.report.found import MOST_ROWS, describe_found, segmentation_warnings
@@ -75,8 +76,7 @@ def _add_predictions(
             archive.table("samples"),
             archive["suspects"],
         )
-    with Archive(results / "work" / "labels.npz") as archive:
-        problems = archive.table("problems")
+    problems = read_label_problems(results)
     sentences, warnings = view["sentences"], view["warnings"]
     sentences += result_sentences(samples)
     warnings += novelty_warnings(samples)
