@@ -6,8 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.pipeline import run_example
-from lvqscope.evaluation.metrics import calibration_error
-from lvqscope.report.scores import Scores
+from lvqscope.core.metrics import calibration_error
+from lvqscope.ui.report.scores import Scores
+from lvqscope.workfiles.scores import read_scores
 
 CROPS = ("hushem", "smids", "mhsma", "polen23e", "anuka")
 TABLES = ("seasonal", "hauls")
@@ -30,7 +31,7 @@ def main() -> None:
 
 
 def _accuracies(results: Path) -> list[object]:
-    scores = Scores.read(results / "work" / "scores.npz")
+    scores = Scores(**vars(read_scores(results / "work" / "scores.npz")))
     predictions = pd.read_csv(results / "predictions.csv")
     right = (predictions["label"] == predictions["predicted"]).to_numpy()
     return [

@@ -10,9 +10,9 @@ from sklearn.datasets import load_digits
 from threadpoolctl import threadpool_limits
 
 from benchmarks.real_data import DATA
-from lvqscope.classifier.fit import fit_classifier
-from lvqscope.evaluation.folds import deal_groups
-from lvqscope.evaluation.metrics import calibration_error
+from lvqscope.core.metrics import calibration_error
+from lvqscope.models.kernel.fit import fit_classifier
+from lvqscope.models.splits import deal_groups
 
 _FOLDS = 10
 _SHAPES = ((1200, 1500, 2), (4400, 400, 13), (20_000, 1900, 13))

@@ -5,10 +5,13 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.accuracy import CROPS
 from benchmarks.pipeline import run_example
-from lvqscope.classifier.fit import fit_classifier
-from lvqscope.evaluation.metrics import balanced_accuracy
-from lvqscope.evaluation.training_set import TrainingSet, read_training_set
+from lvqscope.core.metrics import balanced_accuracy
+from lvqscope.evaluation.training_set import TrainingSet
 from lvqscope.features.catalogue import COMPONENTS
+from lvqscope.models.fit import fit_classifier
+from lvqscope.models.interface import TrainingData
+from lvqscope.models.settings import ClassifierSettings
+from lvqscope.workfiles.training_set import read_training_set
 
 
 def score(data: TrainingSet, component: str) -> float:
@@ -17,7 +20,9 @@ def score(data: TrainingSet, component: str) -> float:
     for fold in range(data.fold_count):
         train, test = data.split(fold)
         model, _ = fit_classifier(
-            {component: values[train]}, labels[train], data.groups[train], None, data.pictures, seed=0
+            TrainingData({component: values[train]}, labels[train], data.groups[train], None, data.pictures),
+            ClassifierSettings(),
+            seed=0,
         )
         predicted[test] = model.classify({component: values[test]}).probabilities.argmax(axis=1)
     return balanced_accuracy(data.codes, predicted)

@@ -7,14 +7,16 @@ import numpy as np
 from numpy.random import Generator
 
 from benchmarks.pipeline import run_example
-from lvqscope.arrays import Array, dense, places_in
-from lvqscope.classifier.model import Evidence, PrototypeClassifier
-from lvqscope.evaluation.error_model import ErrorModel
-from lvqscope.evaluation.fractions import estimate_fractions
-from lvqscope.evaluation.metrics import calibration_error
-from lvqscope.evaluation.selected import fit_selected
-from lvqscope.evaluation.training_set import TrainingSet, read_training_set
-from lvqscope.evaluation.unfamiliar import unfamiliar_samples
+from lvqscope.api.training import fit_selected
+from lvqscope.core.arrays import Array, dense, places_in
+from lvqscope.core.metrics import calibration_error
+from lvqscope.evaluation.training_set import TrainingSet
+from lvqscope.models.interface import Classifier, Evidence
+from lvqscope.models.settings import ClassifierSettings
+from lvqscope.quantify.error_model import ErrorModel
+from lvqscope.quantify.fractions import estimate_fractions
+from lvqscope.quantify.unfamiliar import unfamiliar_samples
+from lvqscope.workfiles.training_set import read_training_set
 
 EXAMPLES = ("seasonal", "hauls", "anuka", "smids", "mhsma")
 FOLDS = 5
@@ -27,7 +29,7 @@ FIRST_LABELS, LABELS_PER_ROUND, ROUNDS = 40, 40, 4
 class Trial:
     """A model, and samples made of objects that it has not seen."""
 
-    classifier: PrototypeClassifier
+    classifier: Classifier
     errors: ErrorModel
     rows: Array
     samples: Array
@@ -58,10 +60,10 @@ def scenarios(data: TrainingSet, rng: Generator) -> Iterator[tuple[str, list[Tri
 
 def held_out(data: TrainingSet, train: Array, test: Array) -> Trial:
     rows = np.flatnonzero(test & data.labelled)
-    return Trial(*fit_selected(data, train, {}, seed=0), rows, dense(data.samples[rows]))
+    return Trial(*fit_selected(data, train, ClassifierSettings(), seed=0), rows, dense(data.samples[rows]))
 
 
-def classify(classifier: PrototypeClassifier, data: TrainingSet, rows: Array) -> Evidence:
+def classify(classifier: Classifier, data: TrainingSet, rows: Array) -> Evidence:
     return classifier.classify({name: matrix[rows] for name, matrix in data.features.items()})
 
 
@@ -89,7 +91,7 @@ def actively_labelled(data: TrainingSet, train: Array, rng: Generator) -> Traini
     data, truth = replace(data, codes=np.where(random | ~train, data.codes, -1), unbiased=random), data.codes
     for _ in range(ROUNDS):
         candidates = np.flatnonzero(train & (truth >= 0) & ~data.labelled)
-        classifier, _ = fit_selected(data, train & data.labelled, {}, seed=0)
+        classifier, _ = fit_selected(data, train & data.labelled, ClassifierSettings(), seed=0)
         confidences = classify(classifier, data, candidates).probabilities.max(axis=1)
         asked = candidates[np.argsort(confidences)[:LABELS_PER_ROUND]]
         data.codes[asked] = truth[asked]
@@ -125,7 +127,7 @@ def outcome(data: TrainingSet, trial: Trial) -> tuple[Array, ...]:
 
     # A class that the model has never seen counts as estimated at exactly 0.
     estimates = np.zeros((3, samples.max() + 1, len(data.classes)))
-    with_context = final.argmax(axis=1) if trial.classifier.context else None
+    with_context = final.argmax(axis=1) if trial.classifier.uses_context else None
     estimates[:, :, known] = estimate_fractions(
         evidence.probabilities, samples, trial.errors, known >= 0, with_context
     )

@@ -10,10 +10,10 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from lvqscope.formats.feature_table import read_feature_table
-from lvqscope.formats.labels import read_labels, write_labels
-from lvqscope.formats.listing import list_images
-from lvqscope.labelling.matching import match_labels
+from lvqscope.evaluation.matching import match_labels
+from lvqscope.io.feature_table import read_feature_table
+from lvqscope.io.labels import read_labels, write_labels
+from lvqscope.io.listing import list_images
 
 ROWS = 1_000_000
 Result = TypeVar("Result")

@@ -14,14 +14,14 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from benchmarks.pipeline import run_example
-from lvqscope.arrays import Array, Features
-from lvqscope.classifier.model import PrototypeClassifier
-from lvqscope.evaluation.folds import deal_groups
-from lvqscope.labelling.learner import Learner
-from lvqscope.labelling.pool import Answer
-from lvqscope.labelling.progress import estimate_accuracy, estimate_gain
-from lvqscope.labelling.selection import Selector
+from lvqscope.core.arrays import Array, Features
+from lvqscope.models.kernel.model import KernelClassifier
+from lvqscope.models.splits import deal_groups
 from lvqscope.store import ObjectStore
+from lvqscope.ui.page.gallery import Answer
+from lvqscope.ui.page.progress import estimate_accuracy, estimate_gain
+from lvqscope.ui.page.refitter import Refitter
+from lvqscope.ui.page.selection import Selector
 
 SETS = ("anuka", "smids", "polen23e")
 FOLDS = 4
@@ -46,12 +46,12 @@ class Trial:
     def read(self, rows: Array) -> Features:
         return {name: part[rows] for name, part in self.features.items()}
 
-    def fit(self, rows: Array) -> PrototypeClassifier | None:
-        learner = Learner(self.read, self.seed)
-        learner.hold(np.sort(rows))
-        return learner.fit(rows, self.labels[rows])[0] if len(set(self.labels[rows])) > 1 else None
+    def fit(self, rows: Array) -> KernelClassifier | None:
+        refitter = Refitter(self.read, self.seed)
+        refitter.hold(np.sort(rows))
+        return refitter.fit(rows, self.labels[rows])[0] if len(set(self.labels[rows])) > 1 else None
 
-    def score(self, model: PrototypeClassifier | None) -> float:
+    def score(self, model: KernelClassifier | None) -> float:
         if model is None:
             return 0.0
         answers = model.classify(self.test_features).probabilities.argmax(axis=1)
@@ -71,7 +71,7 @@ def page(trial: Trial, budgets: Array) -> Iterator[float]:
         selector.refit(answers)
         accuracy = trial.score(selector.opinion and selector.opinion.model)
         if not trial.stops and (gain := estimate_gain(selector, answers)) and gain.enough:
-            shown = estimate_accuracy(selector.learner, answers)
+            shown = estimate_accuracy(selector.refitter, answers)
             trial.stops.append((budget, accuracy, bool(shown and shown.low <= accuracy <= shown.high)))
         yield accuracy
 

@@ -1,4 +1,4 @@
-"""Time from a key press until the next object is on screen, in Chromium, in a large simulated pool."""
+"""Time from a key press until the next object is on screen, in Chromium, in a large simulated gallery."""
 
 import tempfile
 from pathlib import Path
@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.browser import chromium
-from benchmarks.drawn_pool import drawn_pool, served, true_labels
-from lvqscope.arrays import Array
-from lvqscope.formats.labels import write_labels
+from benchmarks.drawn_gallery import drawn_gallery, served, true_labels
+from lvqscope.core.arrays import Array
+from lvqscope.io.labels import write_labels
 
 OBJECTS, COLUMNS = 100_000, 1_500
 PRESSES = 100
@@ -35,7 +35,7 @@ def main() -> None:
 
 def measure(folder: Path, labels: int) -> Array:
     truth = true_labels(OBJECTS)
-    objects = drawn_pool(folder / "frames", OBJECTS, columns=9).objects
+    objects = drawn_gallery(folder / "frames", OBJECTS, columns=9).objects
     write_labels(
         folder / "labels.csv", objects.assign(label=truth, chosen="uncertain").sample(labels, random_state=0)
     )
@@ -48,7 +48,7 @@ def measure(folder: Path, labels: int) -> Array:
         page.wait_for_selector("#close-up img")
         page.evaluate(_STOPWATCH)
         for press in range(PRESSES):
-            row = int(page.get_attribute("#card", "data-row") or "")
+            row = int(page.get_attribute("#question", "data-row") or "")
             page.wait_for_timeout(LOOKING_MS)
             page.keyboard.press(str(names.index(truth[row]) + 1))
             page.wait_for_function(f"waits.length > {press}", polling=50)

@@ -11,14 +11,14 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.real_data import DATA
-from lvqscope.arrays import Image
-from lvqscope.formats.images import read_image
-from lvqscope.formats.listing import list_images
-from lvqscope.imaging.objects import Calibration
-from lvqscope.imaging.scene import blur, rescale, to_grey
-from lvqscope.imaging.segment import find_objects
-from lvqscope.imaging.survey import survey_frames
-from lvqscope.planning.layout import survey_images
+from lvqscope.core.arrays import Image
+from lvqscope.core.detection import Calibration
+from lvqscope.core.pixels import blur, rescale, to_grey
+from lvqscope.detectors.rules.base import find_objects
+from lvqscope.detectors.rules.survey import survey_frames
+from lvqscope.io.folders import survey_images
+from lvqscope.io.images import read_image
+from lvqscope.io.listing import list_images
 
 HEAD_LENGTHS = {"bull": 28, "visem": 12, "svia": 12, "stained": 89}
 RAM_LENGTH, RAM_PIXEL_SIZE = 102, 0.081

@@ -6,8 +6,9 @@ import resource
 import tempfile
 from pathlib import Path
 
+from lvqscope.planning.settings import DEMO
+
 from benchmarks.pipeline import job_costs, run_pipeline
-from lvqscope.planning.schema import checked
 
 
 def main() -> None:
@@ -30,7 +31,7 @@ def main() -> None:
         print(costs.groupby("stage").agg({"seconds": "sum", "megabytes": "max"}).round(1), flush=True)
 
         if options.tenfold:
-            datasets = {name: one | {"simulate": 10} for name, one in checked({})["datasets"].items()}
+            datasets = {name: one | {"simulate": 10} for name, one in DEMO.items()}
             seconds = run_pipeline(Path(scratch, "tenfold"), {"datasets": datasets})
             costs = job_costs(Path(scratch, "tenfold", "results"))
             print(f"Ten times the demo: {seconds:.0f} s, {seconds / second:.1f} times as long")

@@ -10,7 +10,7 @@ import numba
 import pytest
 
 CALLER = """
-from lvqscope.jit import kernel
+from lvqscope.core.jit import kernel
 from toy_kernels.callee import twice
 from toy_kernels.constants import OFFSET
 
@@ -19,7 +19,7 @@ def answer(x):
     return twice(x) + OFFSET
 """
 CALLEE = """
-from lvqscope.jit import tight_kernel
+from lvqscope.core.jit import tight_kernel
 
 @tight_kernel
 def twice(x):

@@ -14,7 +14,9 @@ from cp_measure.core.numba.measureobjectintensitydistribution import get_radial_
 from cp_measure.core.numba.measuretexture import get_texture
 
 from benchmarks.speed.race import Race, best_seconds
-from lvqscope.arrays import Array
+from lvqscope.core.arrays import Array
+from lvqscope.core.detection import Calibration
+from lvqscope.detectors.rules.crop_outline import upright_ellipse
 from lvqscope.features.catalogue import (
     HARALICK_DISTANCES,
     HARALICK_STATISTICS,
@@ -24,8 +26,6 @@ from lvqscope.features.catalogue import (
 from lvqscope.features.extract import extract
 from lvqscope.features.haralick import quantise
 from lvqscope.features.view import SQUARE, ObjectView
-from lvqscope.imaging.crop_outline import upright_ellipse
-from lvqscope.imaging.objects import Calibration
 
 _OBJECTS = 50
 _WORK = "Haralick and Zernike, 96×96"

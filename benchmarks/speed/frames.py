@@ -14,13 +14,13 @@ from skimage import color, filters, measure, morphology, transform
 from benchmarks.real_data import DATA
 from benchmarks.segmentation import HEAD_LENGTHS, read_truth, score
 from benchmarks.speed.race import Race, best_seconds
-from lvqscope.arrays import Array, Image
+from lvqscope.core.arrays import Array, Image
+from lvqscope.core.detection import Calibration
+from lvqscope.detectors.rules.base import find_objects
+from lvqscope.detectors.rules.survey import survey_frames
 from lvqscope.features.extract import extract
-from lvqscope.formats.images import read_image
-from lvqscope.formats.listing import list_images
-from lvqscope.imaging.objects import Calibration
-from lvqscope.imaging.segment import find_objects
-from lvqscope.imaging.survey import survey_frames
+from lvqscope.io.images import read_image
+from lvqscope.io.listing import list_images
 
 _SET = "stained"
 _STEP = 18

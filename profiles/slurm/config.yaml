@@ -17,6 +17,7 @@ groups:
   fit_context: folds
   predict_samples: results
   score_methods: results
+  score_detection: results
   describe_dataset: results
 group-components:
   # Not for `batches`: one Slurm job could then hold a model's training frames and the frames that wait for it.

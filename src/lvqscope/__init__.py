@@ -4,19 +4,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from lvqscope.models.active_lvq import ActiveLVQ
-    from lvqscope.models.glvq import GLVQ
-    from lvqscope.models.gmlvq import GMLVQ
-    from lvqscope.models.hlvq import HLVQ
-    from lvqscope.models.lvq1 import LVQ1
+    from lvqscope.api.analysis import load_model
+    from lvqscope.api.estimator import PrototypeClassifier
+    from lvqscope.api.objects import find_objects
+    from lvqscope.models.lvq.active_lvq import ActiveLVQ
+    from lvqscope.models.lvq.glvq import GLVQ
+    from lvqscope.models.lvq.gmlvq import GMLVQ
+    from lvqscope.models.lvq.hlvq import HLVQ
+    from lvqscope.models.lvq.lvq1 import LVQ1
 
-__all__ = ["GLVQ", "GMLVQ", "HLVQ", "LVQ1", "ActiveLVQ"]
+__all__ = ["GLVQ", "GMLVQ", "HLVQ", "LVQ1", "ActiveLVQ", "PrototypeClassifier", "find_objects", "load_model"]
 
-_MODULES = {"ActiveLVQ": "active_lvq", "GLVQ": "glvq", "GMLVQ": "gmlvq", "HLVQ": "hlvq", "LVQ1": "lvq1"}
+_MODULES = {
+    "ActiveLVQ": "models.lvq.active_lvq",
+    "GLVQ": "models.lvq.glvq",
+    "GMLVQ": "models.lvq.gmlvq",
+    "HLVQ": "models.lvq.hlvq",
+    "LVQ1": "models.lvq.lvq1",
+    "PrototypeClassifier": "api.estimator",
+    "find_objects": "api.objects",
+    "load_model": "api.analysis",
+}
 
 
 def __getattr__(name: str) -> Any:
     # Imported on first use: most jobs need neither scikit-learn nor Numba, which take a second to load.
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"lvqscope.models.{_MODULES[name]}"), name)
+    return getattr(import_module(f"lvqscope.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -7,15 +7,18 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING
 
 import yaml
 
-from lvqscope.errors import PROBLEM_MARK, InputError
-from lvqscope.names import Preset
+from lvqscope.core.errors import PROBLEM_MARK, InputError
 from lvqscope.paths import PIPELINE
 from lvqscope.planning.config import Config, Dataset, load_config
 from lvqscope.planning.config_file import read_settings
+from lvqscope.presets import PRESETS
+
+if TYPE_CHECKING:
+    from lvqscope.ui.page.gallery import Gallery
 
 DEFAULT_CONFIG = Path("config.yaml")
 TARGETS = ("segment", "features", "folds", "context", "train", "predict", "report", "paper")
@@ -75,15 +78,24 @@ def run(arguments: list[str]) -> int:
 
 
 def label(options: argparse.Namespace) -> int:
-    from lvqscope.labelling.command import label_dataset  # slow to load, and only needed here
+    from lvqscope.ui.page.server import serve  # slow to load, and only needed here
 
     file = _config_file(options.config, Path())
     config = load_config(file)
     dataset = _dataset_to_label(config, options.dataset)
     if status := _snakemake(file, ["features", "--quiet", "rules"]):
         return status
-    label_dataset(dataset, options.port, not options.no_browser, options.classes)
+    serve(gallery_of(dataset), dataset.page_labels, options.port, not options.no_browser, options.classes)
     return 0
+
+
+def gallery_of(dataset: Dataset) -> "Gallery":
+    from lvqscope.api.object_labels import read_positions
+    from lvqscope.store import ObjectStore
+    from lvqscope.ui.page.load import load_gallery
+
+    own = read_positions(dataset.path, dataset.own_labels, None, dataset.keep_labels, dataset.marked)
+    return load_gallery(dataset.name, ObjectStore(dataset.results), dataset.path, own, dataset.seed)
 
 
 def practice_frames(options: argparse.Namespace) -> int:
@@ -143,7 +155,7 @@ def _parser() -> argparse.ArgumentParser:
         "--crops", type=Path, help="a folder of single objects, with a sub-folder for each class"
     )
     source.add_argument("--table", type=Path, help="a table of labels and features")
-    start.add_argument("--preset", choices=get_args(Preset))
+    start.add_argument("--preset", choices=list(PRESETS))
 
     commands.add_parser(
         "run",
@@ -164,6 +176,6 @@ def _parser() -> argparse.ArgumentParser:
 
     practice = commands.add_parser("simulate", help="write simulated frames to practise on")
     practice.add_argument("folder", type=Path, help="a new folder")
-    practice.add_argument("--preset", choices=get_args(Preset), default="sperm", help="default: %(default)s")
+    practice.add_argument("--preset", choices=list(PRESETS), default="sperm", help="default: %(default)s")
     practice.add_argument("--seed", type=int, choices=range(1000), default=0, metavar="0..999")
     return parser

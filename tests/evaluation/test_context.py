@@ -2,10 +2,15 @@ import numpy as np
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from lvqscope.core.metrics import calibration_error
+from lvqscope.evaluation.base_answers import (
+    base_answers_from,
+    held_out_base_answers,
+    reestimate_priors,
+    threshold_for,
+)
 from lvqscope.evaluation.comparison import borrowed_frequencies
-from lvqscope.evaluation.context import context_from, held_out_context, reestimate_priors, threshold_for
-from lvqscope.evaluation.metrics import calibration_error
-from lvqscope.models.discriminant import HierarchicalDiscriminant
+from lvqscope.models.lvq.discriminant import HierarchicalDiscriminant
 
 
 def clouds(count, columns, classes, spread, seed=0):
@@ -37,7 +42,7 @@ def test_reliabilities_are_calibrated_where_the_discriminant_overfits():
     rows, errors = np.arange(2300), []
     for seed in range(8):
         features, codes = clouds(2300, 150, 3, spread=0.12, seed=seed)
-        context = held_out_context(features, codes, rows // 30, rows, rows < 300, 3, 0.8, None, seed=0)
+        context = held_out_base_answers(features, codes, rows // 30, rows, rows < 300, 3, 0.8, None, seed=0)
         raw = np.exp(HierarchicalDiscriminant(3).fit(features[:300], codes[:300]).predict_log_proba(features))
         right = (context.predicted == codes)[300:]
         errors.append([calibration_error(p.max(axis=1)[300:], right) for p in (context.probabilities, raw)])
@@ -48,7 +53,7 @@ def test_reliabilities_are_calibrated_where_the_discriminant_overfits():
 def test_frequencies_count_reliable_objects_only():
     sure = np.eye(2)[[0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1]]
     probabilities = np.vstack([sure, [[0.3, 0.7]]])
-    context = context_from(probabilities, np.array([0] * 5 + [1] * 5 + [2, 2, 0]), reliability=0.8)
+    context = base_answers_from(probabilities, np.array([0] * 5 + [1] * 5 + [2, 2, 0]), reliability=0.8)
     assert context.frequencies.tolist() == [[0.8, 0.2], [1, 0], [0.5, 0.5]]
     assert context.usable.tolist() == [True, False, False]  # one class only; fewer than five objects
 
@@ -75,7 +80,7 @@ def test_em_finds_a_samples_own_mix():
 
 def test_no_sample_keeps_its_own_context_in_the_control():
     codes = np.concatenate([[0] * 5 + [1] * ones for ones in range(1, 7)])
-    context = context_from(np.eye(2)[codes], np.repeat(np.arange(6), np.arange(6, 12)), 0.8)
+    context = base_answers_from(np.eye(2)[codes], np.repeat(np.arange(6), np.arange(6, 12)), 0.8)
     borrowed = borrowed_frequencies(context, seed=0)
     assert (borrowed != context.frequencies).all()
     assert sorted(borrowed[:, 0]) == sorted(context.frequencies[:, 0])

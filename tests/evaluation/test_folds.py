@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lvqscope.errors import InputError
-from lvqscope.evaluation.folds import deal_groups, joined, make_folds
+from lvqscope.core.errors import InputError
+from lvqscope.evaluation.folds import joined, make_folds
+from lvqscope.models.splits import deal_groups
 
 
 def folds_for(codes, samples, frames, content=None, count=10):

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binomtest
 from sklearn import metrics
 
-from lvqscope.evaluation.metrics import (
+from lvqscope.core.metrics import (
     accuracy_interval,
     balanced_accuracy,
     calibration_error,

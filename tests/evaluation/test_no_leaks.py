@@ -4,19 +4,21 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lvqscope.formats.answers import read_answers
-from lvqscope.report.scores import METHODS
-from lvqscope.stages.classify import classify
-from lvqscope.stages.compare import compare
-from lvqscope.stages.context import fit_context
-from lvqscope.stages.folds import split_into_folds
-from lvqscope.stages.held_out import train_folds
-from lvqscope.stages.labels import attach_labels
-from lvqscope.stages.predict import predict
-from lvqscope.stages.table import import_table
-from lvqscope.stages.train import train_model
+from lvqscope.stages.attach_labels import attach_labels
+from lvqscope.stages.classify_batch import classify_batch
+from lvqscope.stages.compare_methods import compare_methods
+from lvqscope.stages.fit_context import fit_context
+from lvqscope.stages.import_table import import_table
+from lvqscope.stages.make_folds import make_folds
+from lvqscope.stages.predict_samples import predict_samples
+from lvqscope.stages.train_folds import train_folds
+from lvqscope.stages.train_model import train_model
+from lvqscope.ui.report.scores import METHODS
+from lvqscope.workfiles.answers import read_answers
+from lvqscope.workfiles.places import TABLE_BATCH
 
 SAMPLES, SIZE, CLASSES = 5, 120, 3
+FILES = "index labels folds training_set base_answers models model evidence predictions"
 
 
 def probes():
@@ -26,53 +28,86 @@ def probes():
     return table.assign(sample=np.repeat(list("abcde"), SIZE), label=np.array(["oak", "ash", "elm"])[codes])
 
 
-def run(results, table):
+def run(work, table):
     """Each method's held-out answers by name, and predictions.csv."""
-    work = results / "work"
-    work.mkdir(parents=True)
-    table.to_csv(results / "table.csv", index=False)
-    training, contexts, features = (
-        work / "training.npz",
-        work / "context.npz",
-        work / "features" / "table.npz",
+    table.to_csv(work / "table.csv", index=False)
+    files = {name: work / f"{name}.npz" for name in FILES.split()} | {"features": work / f"{TABLE_BATCH}.npz"}
+
+    def stage(function, reads="", writes="", **settings):
+        inputs = {name: files[name] for name in reads.split()}
+        outputs = {f"to_{name}": files.get(name, work / f"{name}.csv") for name in writes.split()}
+        function(**inputs, **outputs, **settings)
+
+    shared, no_columns = {"component": "table", "seed": 0}, dict.fromkeys(["label_column", "sample_column"])
+    features, fold_models = [files["features"]], [files["models"]]
+    stage(
+        import_table,
+        "",
+        "objects images index features",
+        file=work / "table.csv",
+        default_sample="",
+        ignore_columns=(),
+        **no_columns,
     )
-    shared = {"component": "table", "seed": 0}
-    import_table(results, features, None, file=str(results / "table.csv"), label=None, sample=None, ignore=())
-    attach_labels(results, folder="", files=[], keep=[])
-    split_into_folds(results, count=SAMPLES, seed=0)
-    fit_context(contexts, training, reliability=0.6, precision=None, **shared)
+    stage(
+        attach_labels,
+        "index",
+        "problems",
+        to_labels=files["labels"],
+        keep_labels=(),
+        **dict.fromkeys(["folder", "labels", "page_labels", "marked"]),
+    )
+    stage(
+        make_folds,
+        "index labels",
+        "table folds training_set",
+        features=features,
+        name="t",
+        count=SAMPLES,
+        one_class_will_do=False,
+        seed=0,
+    )
+    stage(
+        fit_context,
+        "training_set",
+        to_answers=files["base_answers"],
+        reliability=0.6,
+        precision=None,
+        **shared,
+    )
     for family in ("context", "prototype", "peer"):
-        compare(
-            work / "answers" / f"{family}.npz",
-            training,
-            contexts,
+        stage(
+            compare_methods,
+            "training_set base_answers",
+            to_answers=work / "answers" / f"{family}.npz",
             family=family,
             reliability=0.6,
             settings={},
             **shared,
         )
-    train_folds(
-        work / "models", work / "answers" / "selected.npz", training, share=(0, 1), training={}, seed=0
-    )
-    model = results / "model.npz"
-    train_model(
-        model,
-        training,
-        None,
-        name="t",
-        source="table",
-        simulated=True,
-        pixel_size=None,
+    stage(
+        train_folds,
+        "training_set",
+        "models",
+        to_answers=work / "answers" / "selected.npz",
+        share=(0, 1),
         training={},
-        **shared,
+        seed=0,
     )
-    classify(work / "evidence" / "table.npz", features, model, work / "folds.npz", [work / "models"])
-    predict(results, model, work / "folds.npz", [work / "models"])
+    origin = {"name": "t", "preset": "pollen", "source": "table", "simulated": True, "pixel_size": None}
+    stage(train_model, "training_set index", "model", features=features, training={}, **origin, **shared)
+    stage(classify_batch, "features model folds", "evidence", fold_models=fold_models)
+    stage(
+        predict_samples,
+        "index labels model folds",
+        "objects samples predictions",
+        evidence=[files["evidence"]],
+        fold_models=fold_models,
+    )
     names = np.unique(table["label"])
     answers = read_answers((work / "answers").iterdir(), "held_out")
-    return pd.DataFrame({method: names[codes] for method, codes in answers.items()}), pd.read_csv(
-        results / "predictions.csv"
-    )
+    by_method = pd.DataFrame({method: names[codes] for method, codes in answers.items()})
+    return by_method, pd.read_csv(work / "objects.csv")
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
-from lvqscope.imaging.objects import Calibration
+from lvqscope.core.detection import Calibration
 
 HEADS = Calibration("sperm", 40, "dark")
 GRAINS = Calibration("pollen", 70, "dark")

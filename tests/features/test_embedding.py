@@ -3,11 +3,11 @@ import sys
 import numpy as np
 import pytest
 
-from lvqscope.errors import InputError
+from lvqscope.core.errors import InputError
+from lvqscope.core.pixels import to_grey
+from lvqscope.detectors.rules.crops import locate_in_crop
 from lvqscope.features.embedding import MODEL_VARIABLE
 from lvqscope.features.extract import extract
-from lvqscope.imaging.crops import locate_in_crop
-from lvqscope.imaging.scene import to_grey
 from tests.features.drawn import GRAINS, grain
 
 

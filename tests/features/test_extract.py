@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lvqscope.core.pixels import to_grey
+from lvqscope.detectors.rules.crop_outline import upright_ellipse
+from lvqscope.detectors.rules.crops import locate_in_crop
 from lvqscope.features.catalogue import COMPONENTS
 from lvqscope.features.extract import extract
-from lvqscope.imaging.crop_outline import upright_ellipse
-from lvqscope.imaging.crops import locate_in_crop
-from lvqscope.imaging.scene import to_grey
 from tests.features.drawn import GRAINS, HEADS, grain, head
 
 BUILT_IN = [name for name in COMPONENTS if name != "embedding"]

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lvqscope.detectors.rules.crops import locate_in_crop, survey_crops
 from lvqscope.features.catalogue import DEFAULT_COMPONENTS
 from lvqscope.features.extract import extract
-from lvqscope.formats.images import read_image
-from lvqscope.imaging.crops import locate_in_crop, survey_crops
+from lvqscope.io.images import read_image
 from tests.features.drawn import GRAINS, HEADS, grain, head
 
 SCENES = {

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from lvqscope.models.codebook import aligned_zeros, codebook_of
-from lvqscope.models.descent import Cost, Metric, descend, divergence, workspace
 from lvqscope.models.distances import cauchy_schwarz
+from lvqscope.models.lvq.codebook import aligned_zeros, codebook_of
+from lvqscope.models.lvq.descent import Cost, Metric, descend, divergence, workspace
 
 BOUNDS = np.array([0, 6, 10, 13])
 PARTS = [slice(0, 6), slice(6, 10), slice(10, 13)]

@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import approx_fprime
 
 from lvqscope import GLVQ, GMLVQ
-from lvqscope.models.gmlvq import cost_and_gradients
+from lvqscope.models.lvq.gmlvq import cost_and_gradients
 from lvqscope.models.principal_axes import principal_axes
 
 

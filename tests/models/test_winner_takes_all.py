@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from lvqscope import LVQ1, ActiveLVQ
-from lvqscope.models.pool import MARGIN, learn, pool_of
+from lvqscope.models.lvq.pool import MARGIN, learn, pool_of
 
 
 def noisy_classes(count=60, features=5, classes=3):

@@ -1,13 +1,14 @@
 from pathlib import Path
 
 import pytest
+import yaml
 
-from lvqscope.errors import InputError
-from lvqscope.features.catalogue import DEFAULT_COMPONENTS
+from lvqscope.core.errors import InputError
 from lvqscope.paths import PIPELINE
 from lvqscope.planning.config import load_config, parse_config
-from lvqscope.planning.config_file import read_settings
-from lvqscope.planning.schema import checked
+from lvqscope.planning.config_file import as_written, read_settings
+from lvqscope.planning.settings import checked
+from lvqscope.presets import PRESETS
 
 
 @pytest.fixture(autouse=True)
@@ -41,11 +42,16 @@ def test_the_demo_runs_only_without_datasets():
         ({}, "exactly one of"),
         ({"frames": "frames", "table": "table.csv"}, "not frames and table"),
         ({"table": "table.csv", "object_length": 30}, "`object_length` has no meaning beside `table`"),
-        ({"frames": "frames", "object_length": -3}, "object_length: -3 is less than"),
+        ({"frames": "frames", "object_length": -3}, "object_length: -3 should be greater than or equal to 4"),
         ({"frames": "frames", "pixel_size": float("nan")}, "pixel_size"),
         ({"frames": "frames", "components": ["pach"]}, "Did you mean `patch`"),
         ({"frames": "frames", "page_labels": "results/boar/labels.csv"}, "where runs replace files"),
-        ({"frames": "frames", "preset": "blood"}, "'blood' is not one of"),
+        ({"frames": "frames", "preset": "blood"}, "there is no `blood`. Choose from pollen, sperm"),
+        ({"frames": "frames", "method": "kernel"}, "It belongs under a data set's `training`"),
+        ({"frames": "~nobody_x/frames"}, "a user that does not exist"),
+        ({"frames": "frames", "keep_labels": "head"}, "must be a list, such as [head]"),
+        ({"frames": "frames", "marked": "all"}, "`marked` describes `labels`"),
+        ({"frames": "frames", "masks": "frames", "detector": "rules"}, "no meaning beside `masks`"),
     ],
 )
 def test_a_wrong_setting_is_named(settings, message):
@@ -74,22 +80,22 @@ def test_a_model_of_the_same_run_need_not_exist_and_is_spelt_as_its_rule_spells_
 
 def test_default_stands_for_the_presets_components():
     components = dataset(frames="frames", components=["default", "patch"]).components
-    assert components == tuple(dict.fromkeys([*DEFAULT_COMPONENTS["sperm"], "patch"]))
+    assert components == tuple(dict.fromkeys([*PRESETS["sperm"].components, "patch"]))
 
 
 def test_labels_from_the_page_count_once_they_exist():
     boar = dataset(frames="frames")
-    assert boar.label_files == []
+    assert boar.saved_page_labels is None
     boar.page_labels.parent.mkdir()
     boar.page_labels.touch()
-    assert boar.label_files == [boar.page_labels]
+    assert boar.saved_page_labels == boar.page_labels
 
 
 @pytest.mark.parametrize(
     "example", sorted((PIPELINE / "config" / "examples").iterdir()), ids=lambda p: p.stem
 )
-def test_the_examples_fit_the_schema(example):
-    assert list(checked(read_settings(example))["datasets"]) == [example.stem]
+def test_the_examples_are_valid(example):
+    assert list(checked(read_settings(example)).datasets) == [example.stem]
 
 
 @pytest.mark.parametrize(
@@ -111,3 +117,12 @@ def test_a_config_that_yaml_would_misread_is_refused(text, message):
 def test_yaml_anchors_can_share_settings():
     Path("c.yaml").write_text("datasets:\n  a: &a {preset: sperm, frames: frames, folds: 3.0}\n  b: {<<: *a}")
     assert repr(load_config(Path("c.yaml")).datasets["b"].folds) == "3"
+
+
+def test_names_that_yaml_reads_as_numbers_or_truth_values_stay_as_written():
+    entry = "{preset: pollen, table: table.csv, compare: no, ignore_columns: [010, 1.10, no]}"
+    text = f"seed: 7\ndatasets:\n  t: {entry}"
+    Path("c.yaml").write_text(text)
+    from_snakemake = yaml.safe_load(text) | {"seed": 3}  # as after --config seed=3
+    table = parse_config(as_written(from_snakemake, Path("c.yaml"))).datasets["t"]
+    assert (table.ignore_columns, table.compare, table.seed) == (("010", "1.10", "no"), False, 3)

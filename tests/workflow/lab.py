@@ -1,13 +1,18 @@
 """A user's folder, driven through the installed command."""
 
+import os
 import re
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import yaml
+
+from lvqscope.paths import PIPELINE
 
 CONFIG = {
     "boar": {
@@ -32,9 +37,11 @@ COMMAND = [sys.executable, "-m", "lvqscope", "run"]
 class Lab:
     folder: Path
 
-    def configure(self, datasets):
+    def configure(self, datasets, **top):
         self.folder.mkdir(exist_ok=True)
-        (self.folder / "config.yaml").write_text(yaml.safe_dump({"datasets": datasets}), encoding="utf-8")
+        (self.folder / "config.yaml").write_text(
+            yaml.safe_dump({"datasets": datasets, **top}), encoding="utf-8"
+        )
 
     def run(self, *arguments, fails=False, command=COMMAND, **options):
         done = subprocess.run(
@@ -53,3 +60,16 @@ class Lab:
 
     def numbers(self):
         return {name: (self.folder / "results" / "boar" / name).read_text() for name in RESULT_FILES}
+
+
+def checkout_copy(folder):
+    """The project's files, to be edited, and the environment in which a lab runs them."""
+    for part in ("src", "workflow", "scripts", "config", "profiles", "resources"):
+        shutil.copytree(PIPELINE / part, folder / part)
+    shutil.copy2(PIPELINE / "Snakefile", folder)
+    return os.environ | {"PYTHONPATH": str(folder / "src")}
+
+
+def write_table(file, shift=8.0, names="ab", seed=0):
+    values = np.random.default_rng(seed).normal(size=40) + np.arange(40) % 2 * shift
+    pd.DataFrame({"label": list(names) * 20, "size": values}).to_csv(file, index=False)

@@ -5,14 +5,14 @@ import shutil
 
 import pytest
 
-from lvqscope.paths import PIPELINE
-from tests.workflow.lab import CONFIG
+from tests.workflow.lab import CONFIG, checkout_copy
 
 REPORT = {"describe_dataset", "write_report"}
 PREDICT = {"classify_batch", "predict_samples"} | REPORT
 TRAIN = {"train_model", "train_folds", "compare_methods", "score_methods"} | PREDICT
 FOLDS = {"make_folds", "fit_context"} | TRAIN
-SEGMENT = {"segment_batch", "gather_objects", "measure_batch", "attach_labels"} | FOLDS
+LABELS = {"amend_objects", "gather_objects", "measure_batch", "attach_labels"} | FOLDS
+SEGMENT = {"segment_batch"} | LABELS
 
 
 @pytest.fixture
@@ -46,17 +46,22 @@ def test_a_label_even_if_the_new_file_is_older(lab):
     labels = lab.folder / "boar" / "labels.csv"
     labels.write_text(labels.read_text().replace("intact", "damaged", 1))
     os.utime(labels, (1e9, 1e9))
-    assert set(lab.pending()) == {"attach_labels"} | FOLDS
+    assert set(lab.pending()) == LABELS
+    assert lab.pending()["measure_batch"] == 1  # of the objects that labels bring in
 
 
 def test_a_first_label_from_the_page(lab):
     (lab.folder / "labels").mkdir()
     (lab.folder / "labels" / "boar.page.csv").write_text("image,x,y,label\n")
-    assert set(lab.pending()) == {"attach_labels"} | FOLDS
+    assert set(lab.pending()) == LABELS
+    assert lab.pending()["measure_batch"] == 1  # of the objects that labels bring in
 
 
 def test_a_frame_even_if_its_replacement_is_older(lab):
     frame = max((lab.folder / "boar" / "frames").glob("*/*"))
+    os.utime(frame, (1e9, 1e9))
+    assert set(lab.pending()) <= REPORT  # which now has one data set less
+    shutil.copy(min((lab.folder / "boar" / "frames").glob("*/*")), frame)
     os.utime(frame, (1e9, 1e9))
     assert set(lab.pending()) - {"survey_images"} == SEGMENT
 
@@ -64,21 +69,26 @@ def test_a_frame_even_if_its_replacement_is_older(lab):
 @pytest.mark.parametrize(
     ("file", "rules"),
     [
-        ("imaging/seeds.py", {"survey_images"} | SEGMENT),
+        ("detectors/rules/seeds.py", {"survey_images"} | SEGMENT),
         ("features/zernike.py", {"measure_batch"} | FOLDS),
-        ("models/lvq1.py", {"compare_methods", "score_methods"} | REPORT),
-        ("evaluation/fractions.py", {"predict_samples"} | REPORT),
-        ("report/templates/scores.html", REPORT),
+        ("models/lvq/lvq1.py", {"compare_methods", "score_methods"} | REPORT),
+        ("quantify/fractions.py", {"predict_samples"} | REPORT),
+        ("ui/report/templates/scores.html", REPORT),
     ],
 )
 def test_a_stages_code(lab, tmp_path, file, rules):
-    copy = tmp_path / "checkout"
-    for folder in ("src", "workflow", "scripts", "config", "profiles", "resources"):
-        shutil.copytree(PIPELINE / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy2(PIPELINE / "Snakefile", copy)
-    with (copy / "src" / "lvqscope" / file).open("a") as code:
-        code.write("\n")
-    assert set(lab.pending(env=os.environ | {"PYTHONPATH": str(copy / "src")})) == rules
+    environment = checkout_copy(tmp_path / "checkout")
+    with (tmp_path / "checkout/src/lvqscope" / file).open("a") as code:
+        code.write("\npass\n")
+    assert set(lab.pending(env=environment)) == rules
+
+
+def test_comments_rerun_nothing(lab, tmp_path):
+    lab.configure(CONFIG)
+    environment = checkout_copy(checkout := tmp_path / "checkout")
+    for file in [*checkout.rglob("*.py"), *checkout.rglob("*.smk"), lab.folder / "config.yaml"]:
+        file.write_text(f"# A comment.\n{file.read_text()}")
+    assert lab.pending(env=environment) == {}
 
 
 def test_a_new_sample_is_all_that_is_read_and_changes_no_other_result(lab):
@@ -97,11 +107,6 @@ def test_a_new_sample_is_all_that_is_read_and_changes_no_other_result(lab):
     assert after["fraction"][:2].tolist() == before["fraction"][:2].tolist()
 
 
-def test_without_snakemakes_records_no_result_is_trusted(lab):
-    shutil.rmtree(lab.folder / ".snakemake")
-    assert set(lab.pending()) == {"survey_images"} | SEGMENT
-
-
 def test_with_too_few_labels_left_the_old_tables_go_and_the_report_and_model_stay(lab):
     (lab.folder / "labels").mkdir()
     first_labels = (lab.folder / "boar" / "labels.csv").read_text().splitlines()[:4]
@@ -111,3 +116,29 @@ def test_with_too_few_labels_left_the_old_tables_go_and_the_report_and_model_sta
     left = {file.name for file in (lab.folder / "results" / "boar").glob("*.*")}
     assert left == {"objects.csv", "images.csv", "model.npz"}
     assert "not enough labels yet" in (lab.folder / "results" / "report.html").read_text()
+
+
+def test_results_stay_current_when_they_are_moved_or_copied_and_still_notice_a_change(lab):
+    shutil.rmtree(lab.folder / ".snakemake")
+    shutil.copytree(lab.folder / "results", lab.folder / "study", copy_function=shutil.copyfile)
+    datasets = {"boar": CONFIG["boar"], "monday": CONFIG["monday"] | {"model": "study/boar/model.npz"}}
+    lab.configure(datasets, results=str(lab.folder / "study"))
+    assert lab.pending() == {}
+    lab.configure({"boar": CONFIG["boar"] | {"folds": 4}}, results="study")
+    assert set(lab.pending()) == FOLDS
+
+
+def test_results_dated_in_the_future_notice_a_change(lab):
+    for file in (lab.folder / "results").rglob("*.*"):
+        os.utime(file, (4e9, 4e9))
+    lab.configure({"boar": CONFIG["boar"] | {"folds": 4}})
+    assert set(lab.pending()) == FOLDS
+
+
+def test_two_samples_swap_their_folders(lab):
+    lab.configure(CONFIG)
+    first, second, *_ = sorted((lab.folder / "monday" / "frames").glob("*/"))
+    first.rename(lab.folder / "aside")
+    second.rename(first)
+    (lab.folder / "aside").rename(second)
+    assert {"segment_batch", "predict_samples"} <= set(lab.pending())

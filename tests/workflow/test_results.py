@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy.spatial import KDTree
 
-from lvqscope.report.scores import METHODS
 from lvqscope.store import ObjectStore
+from lvqscope.ui.report.scores import METHODS
 
 
 def with_truth(lab, dataset):

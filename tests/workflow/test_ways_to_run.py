@@ -1,5 +1,6 @@
 """The other inputs, and the other ways into the workflow."""
 
+import subprocess
 import sys
 
 import cv2
@@ -10,7 +11,7 @@ import yaml
 
 from lvqscope.cli import main
 from lvqscope.paths import PIPELINE
-from tests.workflow.lab import Lab
+from tests.workflow.lab import Lab, write_table
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--cores", "2"]
 
@@ -29,8 +30,7 @@ def write(path, picture):
 
 
 def small_table(folder):
-    values = np.random.default_rng(0).normal(size=40) + np.arange(40) % 2 * 8
-    pd.DataFrame({"label": ["a", "b"] * 20, "size": values}).to_csv(folder / "t {1}.csv", index=False)
+    write_table(folder / "t {1}.csv")
     return {"t": {"preset": "pollen", "table": "t {1}.csv", "folds": 2}}
 
 
@@ -126,3 +126,16 @@ def test_simulate_writes_the_papers_number_of_heads_into_a_new_folder_only(tmp_p
     assert main(["simulate", str(tmp_path)]) == 1
     assert main(["simulate", str(tmp_path / "new")]) == 0
     assert len(pd.read_csv(tmp_path / "new" / "truth.csv")) == 1368
+
+
+def test_an_interpreter_below_a_folder_with_a_space(empty_lab):
+    (environment := empty_lab.folder / "my tools").symlink_to(sys.prefix)
+    empty_lab.configure(small_table(empty_lab.folder))
+    empty_lab.run("features", command=[environment / "bin" / "python", "-m", "lvqscope", "run"])
+    assert len(empty_lab.table("t/objects.csv")) == 40
+
+
+def test_a_job_needs_no_module_that_windows_lacks():
+    script = "import sys; sys.modules['resource'] = None; from lvqscope.stages import job; "
+    script += "print(job._peak_memory())"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "\n"

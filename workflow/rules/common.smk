@@ -2,36 +2,51 @@
 
 import re
 import sys
-from pathlib import Path
 
-from lvqscope.errors import PROBLEM_MARK, InputError
-from lvqscope.planning.code import code_stamp
+from lvqscope.core.errors import PROBLEM_MARK, InputError
+from lvqscope.detectors.table import HELD_OUT_PARTS
+from lvqscope.planning.interpreter import make_interpreter_safe_for_shells
+from lvqscope.planning.labels import own_label_sources
+from lvqscope.planning.receipts import RUN_FOLDER
+from lvqscope.planning.rules import Rules
 from lvqscope.planning.run import Run
+from lvqscope.workfiles import places
 
+make_interpreter_safe_for_shells()
 try:
-    RUN = Run(config, workflow.configfiles, follow_saved_plan=workflow.remote_exec)
-except InputError as error:
+    RUN = Run(config, workflow.configfiles, on_a_node=workflow.remote_exec)
+except (InputError, OSError) as error:
     sys.exit(f"{PROBLEM_MARK}{error}")
 
-DATASETS = RUN.config.datasets
+# Every rule takes its inputs through `reads` and the rest through `settings`. A job then runs exactly when
+# the content of either has changed.
+RULES = Rules(RUN, rules)
+reads, settings = RULES.reads, RULES.settings
+
 RESULTS = RUN.config.results.as_posix()
 OUT = f"{RESULTS}/{{dataset}}"
-WORK = f"{OUT}/work"
+WORK = f"{OUT}/{places.WORK}"
 LOGS = f"{OUT}/logs"
+RUN_LOGS = f"{RESULTS}/{RUN_FOLDER}/logs"
+MODEL = f"{OUT}/{places.MODEL}"
+INDEX = f"{OUT}/{places.OBJECT_INDEX}"
+SEGMENTS = f"{OUT}/{places.SEGMENTS}"
+FEATURES = f"{OUT}/{places.FEATURES}"
 ENVIRONMENT = "../envs/lvqscope.yaml"
 
+DATASETS = RUN.config.datasets
 TABLES = [name for name, dataset in DATASETS.items() if dataset.source == "table"]
 IMAGE_SETS = [name for name in DATASETS if name not in TABLES]
-TRAINED = [name for name in DATASETS if RUN.trains(name)]
+SIMULATED = [name for name, dataset in DATASETS.items() if dataset.simulate]
+LEARNED = [name for name in IMAGE_SETS if RUN.learns_detector(name)]
+SURVEYED = [name for name in IMAGE_SETS if name not in LEARNED]
+AMENDED = [name for name in IMAGE_SETS if places.LABELLED_BATCH in RUN.batches(name)]
+MARKED = [name for name in IMAGE_SETS if RUN.marked_images(name)]
+TRAINED = [name for name in DATASETS if RUN.plans[name].trains]
+COMPARED = [name for name in TRAINED if DATASETS[name].compare and not RUN.marks_one_class(name)]
 PREDICTED = [name for name, dataset in DATASETS.items() if name in TRAINED or dataset.model]
 FOLD_SHARES = 2
-
-# Snakemake knows which settings made a result only by its records in .snakemake. Where those are new or were
-# lost, this file is newer than all results, so none is trusted.
-RECORDS_BEGIN = Path(".snakemake/lvqscope-records-begin")
-if not RECORDS_BEGIN.exists():
-    RECORDS_BEGIN.parent.mkdir(exist_ok=True)
-    RECORDS_BEGIN.touch()
+FAMILIES = ["context", "prototype", "peer"]
 
 
 def one_of(names):
@@ -41,42 +56,61 @@ def one_of(names):
 wildcard_constraints:
     dataset=one_of(DATASETS),
     batch=r"[\w-]+",
+    family=one_of(FAMILIES),
+    part=r"\d+|none",
     share=r"\d+",
-
-
-def settings(*fields, **computed):
-    """A rule's `settings`: keyword arguments for its stage, so that a change reruns the stages that use it.
-
-    `fields` are taken from the data set. A computed value is a field's name or a function of the wildcards.
-    """
-
-    def look_up(wildcards):
-        dataset = DATASETS[wildcards.dataset]
-        values = {
-            key: source(wildcards) if callable(source) else getattr(dataset, source)
-            for key, source in (dict(zip(fields, fields)) | computed).items()
-        }
-        return {key: str(value) if isinstance(value, Path) else value for key, value in values.items()}
-
-    return look_up
 
 
 def more_each_attempt(first):
     return lambda wildcards, attempt: first * attempt
 
 
-def each_batch(folder, names):
-    return [
-        f"{RESULTS}/{name}/work/{folder}/{batch}.npz" for name in names for batch in RUN.plans[name].batches
-    ]
+# Inputs
 
 
-def batches(folder):
-    return lambda wildcards: each_batch(folder, [wildcards.dataset])
+def only(names, patterns):
+    return lambda wildcards: patterns if wildcards.dataset in names else None
+
+
+def each(pattern, **values):
+    return expand(str(pattern), **values, allow_missing=True)
+
+
+def batches(pattern):
+    return lambda wildcards: each(pattern, batch=RUN.batches(wildcards.dataset))
+
+
+def image_batches(wildcards):
+    return each(SEGMENTS, batch=list(RUN.plans[wildcards.dataset].batches))
 
 
 def simulated_frames(wildcards):
-    return [f"{OUT}/simulated".format(**wildcards)] if DATASETS[wildcards.dataset].simulate else []
+    return only(SIMULATED, rules.simulate_frames.output.contents)
+
+
+def without_part(part):
+    return each(rules.train_detector.output.detectors, part=part)[0]
+
+
+def detectors(wildcards):
+    maker = rules.choose_detector if wildcards.dataset in LEARNED else rules.survey_images
+    return only(IMAGE_SETS, maker.output.detectors)
+
+
+def given_model(wildcards):
+    model = DATASETS[wildcards.dataset].model
+    return model and model.as_posix()
+
+
+def model_to_apply(wildcards):
+    return given_model(wildcards) or MODEL
+
+
+# Settings, and the user's files behind them
+
+
+def batch_names(wildcards):
+    return RUN.batches(wildcards.dataset)
 
 
 def batch_images(wildcards):
@@ -87,47 +121,72 @@ def survey_images(wildcards):
     return RUN.plans[wildcards.dataset].survey
 
 
-def masks_of(images):
-    return lambda wildcards: RUN.masks(wildcards.dataset, images(wildcards))
+def image_files(wildcards, images):
+    folder = DATASETS[wildcards.dataset].path
+    return {image: folder / image for image in images if isinstance(image, str)}
+
+
+def image_settings(images):
+    """For a stage that reads the `images` of a job, and their masks."""
+
+    def masks(wildcards):
+        pairs = RUN.plans[wildcards.dataset].masks
+        return {image: pairs[image] for image in images(wildcards) if pairs}
+
+    def sources(wildcards):
+        folder = DATASETS[wildcards.dataset].masks
+        of_masks = {f"mask of {image}": folder / mask for image, mask in masks(wildcards).items()}
+        return image_files(wildcards, images(wildcards)) | of_masks
+
+    return {"folder": "path", "images": images, "mask_folder": "masks", "masks": masks, "sources": sources}
+
+
+def measured_files(wildcards):
+    plan = RUN.plans[wildcards.dataset]
+    return image_files(wildcards, plan.batches.get(wildcards.batch, plan.images))
+
+
+def marked_image_files(wildcards):
+    return image_files(wildcards, RUN.marked_images(wildcards.dataset))
+
+
+def table_file(wildcards):
+    return {"table": DATASETS[wildcards.dataset].path}
 
 
 def label_files(wildcards):
-    return [str(file) for file in DATASETS[wildcards.dataset].label_files]
+    dataset = DATASETS[wildcards.dataset]
+    page = {f"page's {dataset.page_labels.name}": dataset.page_labels} if dataset.saved_page_labels else {}
+    return own_label_sources(dataset) | page
 
 
-def label_stamp(wildcards):
-    return RUN.label_stamp(wildcards.dataset)
+def label_and_image_files(wildcards):
+    return label_files(wildcards) | image_files(wildcards, RUN.plans[wildcards.dataset].images)
 
 
-def source_stamp(wildcards):
-    return RUN.source_stamp(wildcards.dataset)
+def marks_one_class(wildcards):
+    return RUN.marks_one_class(wildcards.dataset)
 
 
-def given_model(wildcards):
-    model = DATASETS[wildcards.dataset].model
-    return [str(model)] if model else []
+def part_left_out(wildcards):
+    return None if wildcards.part == "none" else int(wildcards.part)
 
 
-def model_to_apply(wildcards):
-    return given_model(wildcards) or [f"{OUT}/model.npz".format(**wildcards)]
-
-
-def if_among(names, *paths):
-    return lambda wildcards: [
-        path.replace("{dataset}", wildcards.dataset) for path in paths if wildcards.dataset in names
-    ]
-
-
-def answer_files(wildcards):
-    families = ["context", "prototype", "peer"] if DATASETS[wildcards.dataset].compare else []
-    parts = families + [f"selected{share}" for share in range(FOLD_SHARES)]
-    return expand(f"{WORK}/answers/{{part}}.npz", dataset=wildcards.dataset, part=parts)
+def training(wildcards):
+    return DATASETS[wildcards.dataset].training.model_dump()
 
 
 def estimator_settings(wildcards):
     # The one training setting that the comparison methods share with `selected`.
-    training = DATASETS[wildcards.dataset].training
-    return {key: value for key, value in training.items() if key == "prototypes_per_class"}
+    given = DATASETS[wildcards.dataset].training.model_dump(exclude_unset=True)
+    return {key: value for key, value in given.items() if key == "prototypes_per_class"}
 
 
-FOLD_MODELS = [f"{WORK}/models/{share}" for share in range(FOLD_SHARES)]
+_OWN_LABELS = {"folder": "path", "labels": "own_labels", "keep_labels": "keep_labels", "marked": "marked"}
+LABELS = _OWN_LABELS | {"page_labels": "saved_page_labels"}
+MARKS = _OWN_LABELS | {
+    "geometry": lambda wildcards: RUN.plans[wildcards.dataset].marks["geometry"],
+    "seed": "seed",
+    "sources": marked_image_files,
+    "among": LEARNED,
+}

@@ -1,14 +1,9 @@
-rule context:
-    input:
-        expand(f"{WORK}/context.npz", dataset=TRAINED),
-
-
 rule fit_context:
     """In each fold, fit the base classifier and count each sample's reliable objects."""
     input:
-        training=f"{WORK}/training.npz",
+        unpack(reads("fit_context", training_set=rules.make_folds.output.training_set)),
     output:
-        f"{WORK}/context.npz",
+        answers=f"{WORK}/base_answers.npz",
     log:
         f"{LOGS}/context.log",
     conda:
@@ -17,7 +12,13 @@ rule fit_context:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(20),
     params:
-        code=code_stamp("context"),
-        settings=settings("reliability", "precision", "seed", component="paper_component"),
+        job=settings(
+            "fit_context", "reliability", "precision", "seed", component="paper_component", among=TRAINED
+        ),
     script:
-        "../../scripts/fit_context.py"
+        "../../scripts/run_stage.py"
+
+
+rule context:
+    input:
+        expand(rules.fit_context.output, dataset=TRAINED),

@@ -1,17 +1,23 @@
 rule features:
     input:
         rules.segment.input,
-        each_batch("features", DATASETS),
+        [FEATURES.format(dataset=name, batch=batch) for name in DATASETS for batch in RUN.batches(name)],
 
 
 rule measure_batch:
     """Align and measure the accepted objects of a batch."""
     input:
-        segments=f"{WORK}/segments/{{batch}}.npz",
-        calibration=f"{WORK}/calibration.json",
-        model=given_model,
+        unpack(
+            reads(
+                "measure_batch",
+                after=simulated_frames,
+                segments=SEGMENTS,
+                detectors=detectors,
+                model=given_model,
+            )
+        ),
     output:
-        f"{WORK}/features/{{batch}}.npz",
+        features=FEATURES,
     log:
         f"{LOGS}/features/{{batch}}.log",
     wildcard_constraints:
@@ -22,22 +28,22 @@ rule measure_batch:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(60),  # the embedding is slow
     params:
-        code=code_stamp("features"),
-        settings=settings("components", folder="path"),
+        job=settings(
+            "measure_batch", "preset", "components", folder="path", sources=measured_files, among=IMAGE_SETS
+        ),
     script:
-        "../../scripts/measure_batch.py"
+        "../../scripts/run_stage.py"
 
 
 rule import_table:
     """Take objects and features from a user's table."""
     input:
-        records=RECORDS_BEGIN,
-        model=given_model,
+        unpack(reads("import_table", model=given_model)),
     output:
         objects=f"{OUT}/objects.csv",
         images=f"{OUT}/images.csv",
-        store=f"{WORK}/objects.npz",
-        features=f"{WORK}/features/table.npz",
+        index=INDEX,
+        features=FEATURES.replace("{batch}", places.TABLE_BATCH),
     log:
         f"{LOGS}/table.log",
     wildcard_constraints:
@@ -48,8 +54,15 @@ rule import_table:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(10),
     params:
-        code=code_stamp("table"),
-        files=source_stamp,
-        settings=settings(file="path", label="label_column", sample="sample_column", ignore="ignore_columns"),
+        job=settings(
+            "import_table",
+            "default_sample",
+            "label_column",
+            "sample_column",
+            "ignore_columns",
+            file="path",
+            sources=table_file,
+            among=TABLES,
+        ),
     script:
-        "../../scripts/import_table.py"
+        "../../scripts/run_stage.py"

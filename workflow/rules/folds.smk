@@ -6,7 +6,14 @@ rule folds:
 rule attach_labels:
     """Match labels to objects, and list those that fit none."""
     input:
-        store=f"{WORK}/objects.npz",
+        unpack(
+            reads(
+                "attach_labels",
+                after=simulated_frames,
+                index=INDEX,
+                outcomes=only(MARKED, rules.amend_objects.output.outcomes),
+            )
+        ),
     output:
         labels=f"{WORK}/labels.npz",
         problems=f"{OUT}/label_problems.csv",
@@ -18,23 +25,26 @@ rule attach_labels:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(10),
     params:
-        code=code_stamp("labels"),
-        settings=settings(folder="path", files=label_files, keep="keep_labels"),
-        files=label_stamp,
+        job=settings("attach_labels", **LABELS, sources=label_files, among=PREDICTED),
     script:
-        "../../scripts/attach_labels.py"
+        "../../scripts/run_stage.py"
 
 
 rule make_folds:
     """Split the labelled objects into folds that hold out whole samples."""
     input:
-        store=f"{WORK}/objects.npz",
-        labels=f"{WORK}/labels.npz",
-        features=batches("features"),
+        unpack(
+            reads(
+                "make_folds",
+                index=INDEX,
+                labels=rules.attach_labels.output.labels,
+                features=batches(FEATURES),
+            )
+        ),
     output:
         table=f"{OUT}/folds.csv",
         folds=f"{WORK}/folds.npz",
-        training=f"{WORK}/training.npz",
+        training_set=f"{WORK}/training.npz",
     log:
         f"{LOGS}/folds.log",
     wildcard_constraints:
@@ -45,7 +55,8 @@ rule make_folds:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(15),
     params:
-        code=code_stamp("folds"),
-        settings=settings("seed", count="folds"),
+        job=settings(
+            "make_folds", "name", "seed", count="folds", one_class_will_do=marks_one_class, among=TRAINED
+        ),
     script:
-        "../../scripts/make_folds.py"
+        "../../scripts/run_stage.py"

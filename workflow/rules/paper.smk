@@ -6,9 +6,9 @@ rule paper:
 rule run_experiments:
     """Repeat both papers' experiments on a data set."""
     input:
-        training=f"{WORK}/training.npz",
+        unpack(reads("run_experiments", training_set=rules.make_folds.output.training_set)),
     output:
-        directory(f"{OUT}/paper"),
+        contents=f"{OUT}/paper/.contents.json",
     log:
         f"{LOGS}/paper.log",
     conda:
@@ -17,26 +17,34 @@ rule run_experiments:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(120),
     params:
-        code=code_stamp("paper"),
-        settings=settings("name", "simulated", "reliability", "repeats", "seed", component="paper_component"),
+        job=settings(
+            "run_experiments",
+            "name",
+            "simulated",
+            "reliability",
+            "repeats",
+            "seed",
+            component="paper_component",
+            among=TRAINED,
+        ),
     script:
-        "../../scripts/run_experiments.py"
+        "../../scripts/run_stage.py"
 
 
 rule write_paper:
     """Put the experiments' figures and tables on one page."""
     input:
-        expand(f"{OUT}/paper", dataset=TRAINED),
+        unpack(reads("write_paper", experiments=expand(rules.run_experiments.output, dataset=TRAINED))),
     output:
-        f"{RESULTS}/paper.html",
+        page=f"{RESULTS}/paper.html",
     log:
-        f"{RESULTS}/paper.log",
+        f"{RUN_LOGS}/paper.log",
     conda:
         ENVIRONMENT
     resources:
         mem_mb=more_each_attempt(1000),
         runtime=more_each_attempt(5),
     params:
-        code=code_stamp("paper_page"),
+        job=settings("write_paper", results=lambda wildcards: RUN.config.results),
     script:
-        "../../scripts/write_paper.py"
+        "../../scripts/run_stage.py"

@@ -1,17 +1,23 @@
 rule predict:
     input:
         expand([f"{OUT}/predictions.csv", f"{OUT}/samples.csv"], dataset=PREDICTED),
+        expand(f"{OUT}/detection.csv", dataset=MARKED),
 
 
 rule classify_batch:
     """Compare the objects of a batch with the prototypes."""
     input:
-        features=f"{WORK}/features/{{batch}}.npz",
-        model=model_to_apply,
-        folds=if_among(TRAINED, f"{WORK}/folds.npz"),
-        fold_models=if_among(TRAINED, *FOLD_MODELS),
+        unpack(
+            reads(
+                "classify_batch",
+                features=FEATURES,
+                model=model_to_apply,
+                folds=only(TRAINED, rules.make_folds.output.folds),
+                fold_models=only(TRAINED, each(rules.train_folds.output.models, share=range(FOLD_SHARES))),
+            )
+        ),
     output:
-        f"{WORK}/evidence/{{batch}}.npz",
+        evidence=f"{WORK}/evidence/{{batch}}.npz",
     log:
         f"{LOGS}/classify/{{batch}}.log",
     conda:
@@ -20,24 +26,29 @@ rule classify_batch:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(10),
     params:
-        code=code_stamp("classify"),
+        job=settings("classify_batch", among=PREDICTED),
     script:
-        "../../scripts/classify_batch.py"
+        "../../scripts/run_stage.py"
 
 
 rule predict_samples:
     """Add each sample's context, and estimate its class fractions."""
     input:
-        store=f"{WORK}/objects.npz",
-        labels=f"{WORK}/labels.npz",
-        evidence=batches("evidence"),
-        model=model_to_apply,
-        folds=if_among(TRAINED, f"{WORK}/folds.npz"),
-        fold_models=if_among(TRAINED, *FOLD_MODELS),
+        unpack(
+            reads(
+                "predict_samples",
+                index=INDEX,
+                labels=rules.attach_labels.output.labels,
+                evidence=batches(rules.classify_batch.output.evidence),
+                model=model_to_apply,
+                folds=only(TRAINED, rules.make_folds.output.folds),
+                fold_models=only(TRAINED, each(rules.train_folds.output.models, share=range(FOLD_SHARES))),
+            )
+        ),
     output:
-        predictions=f"{OUT}/predictions.csv",
+        objects=f"{OUT}/predictions.csv",
         samples=report(f"{OUT}/samples.csv", caption="../report/samples.rst", category="{dataset}"),
-        store=f"{WORK}/predictions.npz",
+        predictions=f"{WORK}/predictions.npz",
     log:
         f"{LOGS}/predict.log",
     conda:
@@ -46,6 +57,34 @@ rule predict_samples:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(15),
     params:
-        code=code_stamp("predict"),
+        job=settings("predict_samples", among=PREDICTED),
     script:
-        "../../scripts/predict_samples.py"
+        "../../scripts/run_stage.py"
+
+
+rule score_detection:
+    """On the marked frames, count what is found and rightly named."""
+    input:
+        unpack(
+            reads(
+                "score_detection",
+                index=INDEX,
+                outcomes=rules.amend_objects.output.outcomes,
+                predictions=rules.predict_samples.output.predictions,
+                detectors=detectors,
+            )
+        ),
+    output:
+        table=f"{OUT}/detection.csv",
+        scores=f"{WORK}/detection.npz",
+    log:
+        f"{LOGS}/detection.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=more_each_attempt(2000),
+        runtime=more_each_attempt(10),
+    params:
+        job=settings("score_detection", among=MARKED),
+    script:
+        "../../scripts/run_stage.py"

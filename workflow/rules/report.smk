@@ -6,14 +6,23 @@ rule report:
 rule describe_dataset:
     """Write one data set's part of the report."""
     input:
-        store=f"{WORK}/objects.npz",
-        features=batches("features"),
-        calibration=if_among(IMAGE_SETS, f"{WORK}/calibration.json"),
-        predictions=if_among(PREDICTED, f"{WORK}/predictions.npz", f"{WORK}/labels.npz"),
-        model=lambda wildcards: model_to_apply(wildcards) if wildcards.dataset in PREDICTED else [],
-        scores=if_among(TRAINED, f"{WORK}/scores.npz"),
+        unpack(
+            reads(
+                "describe_dataset",
+                after=simulated_frames,
+                index=INDEX,
+                features=batches(FEATURES),
+                segments=only(IMAGE_SETS, batches(SEGMENTS)),
+                detectors=detectors,
+                model=only(PREDICTED, model_to_apply),
+                predictions=only(PREDICTED, rules.predict_samples.output.predictions),
+                labels=only(PREDICTED, rules.attach_labels.output.labels),
+                scores=only(TRAINED, rules.score_methods.output.scores),
+                detection=only(MARKED, rules.score_detection.output.scores),
+            )
+        ),
     output:
-        f"{WORK}/section.json",
+        section=f"{WORK}/section.json",
     log:
         f"{LOGS}/report.log",
     conda:
@@ -22,32 +31,34 @@ rule describe_dataset:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(15),
     params:
-        code=code_stamp("section"),
-        settings=settings(
+        job=settings(
+            "describe_dataset",
             "name",
             "source",
+            "preset",
             "simulated",
             folder="path",
             sections=lambda wildcards: len(DATASETS),
+            among=DATASETS,
         ),
     script:
-        "../../scripts/describe_dataset.py"
+        "../../scripts/run_stage.py"
 
 
 rule write_report:
     """Put the parts together into one page that opens offline."""
     input:
-        expand(f"{WORK}/section.json", dataset=DATASETS),
+        unpack(reads("write_report", sections=expand(rules.describe_dataset.output, dataset=DATASETS))),
     output:
-        report(f"{RESULTS}/report.html", caption="../report/report.rst", category="Report"),
+        page=report(f"{RESULTS}/report.html", caption="../report/report.rst", category="Report"),
     log:
-        f"{RESULTS}/report.log",
+        f"{RUN_LOGS}/report.log",
     conda:
         ENVIRONMENT
     resources:
         mem_mb=more_each_attempt(1000),
         runtime=more_each_attempt(5),
     params:
-        code=code_stamp("report"),
+        job=settings("write_report", results=lambda wildcards: RUN.config.results),
     script:
-        "../../scripts/write_report.py"
+        "../../scripts/run_stage.py"

@@ -1,9 +1,9 @@
 rule simulate_frames:
     """Draw a simulated data set's frames and labels."""
     input:
-        records=RECORDS_BEGIN,
+        unpack(reads("simulate_frames")),
     output:
-        directory(f"{OUT}/simulated"),
+        contents=f"{OUT}/{places.SIMULATED}/.contents.json",
     log:
         f"{LOGS}/simulate.log",
     conda:
@@ -12,7 +12,6 @@ rule simulate_frames:
         mem_mb=more_each_attempt(1000),
         runtime=more_each_attempt(30),
     params:
-        code=code_stamp("simulate"),
-        settings=settings("preset", "seed", scale="simulate"),
+        job=settings("simulate_frames", "preset", "seed", scale="simulate", among=SIMULATED),
     script:
-        "../../scripts/simulate_frames.py"
+        "../../scripts/run_stage.py"

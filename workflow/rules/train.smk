@@ -1,17 +1,22 @@
 rule train:
     input:
-        expand([f"{OUT}/model.npz", f"{OUT}/metrics.csv"], dataset=TRAINED),
+        expand([MODEL, f"{OUT}/metrics.csv"], dataset=TRAINED),
 
 
 rule train_model:
     """Train the model that users get on all labels."""
     input:
-        training=f"{WORK}/training.npz",
-        store=f"{WORK}/objects.npz",
-        features=batches("features"),
-        calibration=if_among(IMAGE_SETS, f"{WORK}/calibration.json"),
+        unpack(
+            reads(
+                "train_model",
+                training_set=rules.make_folds.output.training_set,
+                index=INDEX,
+                features=batches(FEATURES),
+                detectors=detectors,
+            )
+        ),
     output:
-        f"{OUT}/model.npz",
+        model=MODEL,
     log:
         f"{LOGS}/train.log",
     wildcard_constraints:
@@ -22,20 +27,28 @@ rule train_model:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(20),
     params:
-        code=code_stamp("train"),
-        settings=settings(
-            "name", "source", "pixel_size", "simulated", "training", "seed", component="paper_component"
+        job=settings(
+            "train_model",
+            "name",
+            "preset",
+            "source",
+            "pixel_size",
+            "simulated",
+            "seed",
+            training=training,
+            component="paper_component",
+            among=TRAINED,
         ),
     script:
-        "../../scripts/train_model.py"
+        "../../scripts/run_stage.py"
 
 
 rule train_folds:
     """Choose and train that model again without each of a share of the folds."""
     input:
-        training=f"{WORK}/training.npz",
+        unpack(reads("train_folds", training_set=rules.make_folds.output.training_set)),
     output:
-        models=directory(f"{WORK}/models/{{share}}"),
+        models=f"{WORK}/models/{{share}}.npz",
         answers=f"{WORK}/answers/selected{{share}}.npz",
     log:
         f"{LOGS}/train_folds/{{share}}.log",
@@ -45,41 +58,64 @@ rule train_folds:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(60),
     params:
-        code=code_stamp("held_out"),
-        settings=settings("training", "seed", share=lambda wildcards: (int(wildcards.share), FOLD_SHARES)),
+        job=settings(
+            "train_folds",
+            "seed",
+            training=training,
+            share=lambda wildcards: (int(wildcards.share), FOLD_SHARES),
+            among=TRAINED,
+        ),
     script:
-        "../../scripts/train_folds.py"
+        "../../scripts/run_stage.py"
 
 
 rule compare_methods:
     """Test one family of other methods on the same folds."""
     input:
-        training=f"{WORK}/training.npz",
-        contexts=f"{WORK}/context.npz",
+        unpack(
+            reads(
+                "compare_methods",
+                training_set=rules.make_folds.output.training_set,
+                base_answers=rules.fit_context.output.answers,
+            )
+        ),
     output:
-        f"{WORK}/answers/{{family}}.npz",
+        answers=f"{WORK}/answers/{{family}}.npz",
     log:
         f"{LOGS}/compare/{{family}}.log",
-    wildcard_constraints:
-        family="context|prototype|peer",
     conda:
         ENVIRONMENT
     resources:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(60),
     params:
-        code=code_stamp("compare"),
-        settings=settings("reliability", "seed", component="paper_component", settings=estimator_settings),
+        job=settings(
+            "compare_methods",
+            "reliability",
+            "seed",
+            family=lambda wildcards: wildcards.family,
+            component="paper_component",
+            settings=estimator_settings,
+            among=COMPARED,
+        ),
     script:
-        "../../scripts/compare_methods.py"
+        "../../scripts/run_stage.py"
 
 
 rule score_methods:
     """Score every method's answers."""
     input:
-        training=f"{WORK}/training.npz",
-        contexts=f"{WORK}/context.npz",
-        answers=answer_files,
+        unpack(
+            reads(
+                "score_methods",
+                training_set=rules.make_folds.output.training_set,
+                base_answers=rules.fit_context.output.answers,
+                answers=[
+                    only(COMPARED, each(rules.compare_methods.output.answers, family=FAMILIES)),
+                    each(rules.train_folds.output.answers, share=range(FOLD_SHARES)),
+                ],
+            )
+        ),
     output:
         metrics=f"{OUT}/metrics.csv",
         scores=f"{WORK}/scores.npz",
@@ -91,6 +127,6 @@ rule score_methods:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(10),
     params:
-        code=code_stamp("score"),
+        job=settings("score_methods", among=TRAINED),
     script:
-        "../../scripts/score_methods.py"
+        "../../scripts/run_stage.py"

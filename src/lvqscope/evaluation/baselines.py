@@ -7,11 +7,11 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
-from lvqscope.arrays import Array
-from lvqscope.models.active_lvq import ActiveLVQ
-from lvqscope.models.glvq import GLVQ
-from lvqscope.models.gmlvq import GMLVQ
-from lvqscope.models.lvq1 import LVQ1
+from lvqscope.core.arrays import Array
+from lvqscope.models.lvq.active_lvq import ActiveLVQ
+from lvqscope.models.lvq.glvq import GLVQ
+from lvqscope.models.lvq.gmlvq import GMLVQ
+from lvqscope.models.lvq.lvq1 import LVQ1
 
 MOST_PEER_OBJECTS = 5_000
 """An SVM's time and memory grow with the square of this."""

@@ -4,18 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from lvqscope.arrays import Array
-from lvqscope.evaluation.context import Context, paper_context, reestimate_priors
-from lvqscope.evaluation.folds import deal_groups
+from lvqscope.core.arrays import Array
+from lvqscope.evaluation.base_answers import BaseAnswers, paper_base_answers, reestimate_priors
 from lvqscope.evaluation.training_set import TrainingSet
-from lvqscope.models.hlvq import HLVQ
+from lvqscope.models.lvq.hlvq import HLVQ
+from lvqscope.models.splits import deal_groups
 
 
 def context_methods(
     features: Array,
     codes: Array,
     samples: Array,
-    context: Context,
+    context: BaseAnswers,
     train: Array,
     seed: int,
     *,
@@ -59,11 +59,11 @@ def context_methods(
     }
 
 
-def second_stage_objects(context: Context, samples: Array) -> Array:
+def second_stage_objects(context: BaseAnswers, samples: Array) -> Array:
     return ~context.reliable & context.usable[samples]
 
 
-def borrowed_frequencies(context: Context, seed: int) -> Array:
+def borrowed_frequencies(context: BaseAnswers, seed: int) -> Array:
     """Each usable sample gets another's frequencies, which still name it but say nothing true."""
     ring = np.random.default_rng(seed).permutation(np.flatnonzero(context.usable))
     frequencies = context.frequencies.copy()
@@ -73,10 +73,10 @@ def borrowed_frequencies(context: Context, seed: int) -> Array:
 
 def paper_protocol(
     data: TrainingSet, component: str, reliability: float, seed: int
-) -> tuple[Array, Context, tuple[Array, Array]]:
+) -> tuple[Array, BaseAnswers, tuple[Array, Array]]:
     """Scaled features and context fitted to every labelled object, and the training and test objects."""
     features = data.scaled([component], data.labelled)
-    context = paper_context(features, data.codes, data.samples, len(data.classes), reliability)
+    context = paper_base_answers(features, data.codes, data.samples, len(data.classes), reliability)
     eligible = data.labelled & second_stage_objects(context, data.samples)
     return features, context, paper_split(data.codes, data.twins, eligible, seed)
 

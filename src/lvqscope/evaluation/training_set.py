@@ -1,26 +1,24 @@
 """The objects that every method is trained and tested on."""
 
-from dataclasses import dataclass, fields
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 
-from lvqscope.arrays import Array, Features
-from lvqscope.classifier.scaling import Scaler
+from lvqscope.core.arrays import Array, Features
 from lvqscope.features.catalogue import COMPONENTS
-from lvqscope.formats.archive import Archive, prefixed, write_archive
+from lvqscope.models.scaling import Scaler
 
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """Labelled objects, and unlabelled ones from their samples or the pool. Arrays have a row for each."""
+    """Labelled objects, and unlabelled ones of their samples or drawn at random. Arrays have a row each."""
 
     features: Features
     classes: list[str]
     unit: str
     """What the folds hold out: "sample", "file", "frame" or "object"."""
     rows: Array
-    """Rows of `ObjectStore.objects`."""
+    """Rows of `StoredObjects.objects`."""
     codes: Array
     """Places in `classes`; −1 without a label."""
     samples: Array
@@ -32,7 +30,7 @@ class TrainingSet:
     """−1 for an unlabelled object that belongs to no fold."""
     unbiased: Array
     """Labelled, and not picked for being hard or unusual: fit to estimate errors from."""
-    pool: Array
+    random_draw: Array
     """Part of a random draw from all objects."""
 
     @property
@@ -62,17 +60,4 @@ class TrainingSet:
         """These components of all objects, side by side, scaled by the training objects alone."""
         return np.hstack(
             [Scaler.fit(self.features[name][train]).transform(self.features[name]) for name in components]
-        )
-
-
-def write_training_set(path: Path, data: TrainingSet) -> None:
-    entries = {field.name: getattr(data, field.name) for field in fields(data)}
-    write_archive(path, prefixed("features", entries.pop("features")) | entries)
-
-
-def read_training_set(path: Path) -> TrainingSet:
-    with Archive(path) as archive:
-        arrays = {field.name: archive[field.name] for field in fields(TrainingSet) if field.type is Array}
-        return TrainingSet(
-            archive.below("features"), archive.value("classes"), archive.value("unit"), **arrays
         )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.core.arrays import Array
 
 _LEAST_ODDS = 3
 

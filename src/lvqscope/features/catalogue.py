@@ -4,8 +4,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
 
-from lvqscope.names import Preset
-
 
 @dataclass(frozen=True)
 class Component:
@@ -152,11 +150,4 @@ COMPONENTS: Mapping[str, Component] = {
         None,
         "The output of the pretrained DINOv2 network; needs the `embedding` extra",
     ),
-}
-
-PAPER_COMPONENT: Mapping[Preset, str] = {"sperm": "patch", "pollen": "classic"}
-
-DEFAULT_COMPONENTS: Mapping[Preset, tuple[str, ...]] = {
-    "sperm": ("patch", "classic", "edges", "ridges", "profile", "texture"),
-    "pollen": ("classic", "texture", "patterns", "colour", "rings"),
 }

@@ -9,10 +9,10 @@ import math
 import cv2
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.core.arrays import Array
+from lvqscope.core.pixels import to_grey
 from lvqscope.features.catalogue import CELL_LANES, CELL_SLICES, EDGE_DIRECTIONS, RIDGE_DIRECTIONS
 from lvqscope.features.view import ObjectView, standardised
-from lvqscope.imaging.scene import to_grey
 
 _CELL = 6
 _ROWS, _COLUMNS = 2 * len(CELL_LANES) * _CELL, CELL_SLICES * _CELL
@@ -42,7 +42,7 @@ def ridges(view: ObjectView) -> Array:
 
 def _both_sides(view: ObjectView, blur: float) -> Array:
     """The grid's pixels, above their own mirror image."""
-    length = _SPAN * view.calibration.object_length
+    length = _SPAN * view.object_length
     window = standardised(to_grey(view.window((_ROWS, _COLUMNS), (length * _ROWS / _COLUMNS, length))))
     smooth = cv2.GaussianBlur(window, (0, 0), blur)
     return np.vstack([smooth, smooth[::-1]])

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lvqscope.arrays import Array, Image
+from lvqscope.core.arrays import Array, Image
 from lvqscope.features.catalogue import COLOUR_PERCENTILES, PROFILE_SLICES, ZONES
 from lvqscope.features.view import ObjectView
 

@@ -7,11 +7,11 @@ from functools import cache
 
 import numpy as np
 
-from lvqscope.arrays import Array
-from lvqscope.errors import InputError
+from lvqscope.core.arrays import Array
+from lvqscope.core.errors import InputError
+from lvqscope.core.windows import aligned_window
 from lvqscope.features.catalogue import EMBEDDING_SIZE
 from lvqscope.features.view import ObjectView
-from lvqscope.imaging.windows import aligned_window
 
 MODEL = "facebook/dinov2-small"
 MODEL_VARIABLE = "LVQSCOPE_EMBEDDING_MODEL"

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.core.arrays import Array
+from lvqscope.core.jit import kernel
 from lvqscope.features.view import standardised
-from lvqscope.jit import kernel
 
 LEVELS = 32
 _DIRECTIONS = ((0, 1), (1, 1), (1, 0), (1, -1))

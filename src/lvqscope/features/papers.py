@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.core.arrays import Array
+from lvqscope.core.pixels import to_grey
 from lvqscope.features.catalogue import HARALICK_DISTANCES, PATCH_SHAPE
 from lvqscope.features.haralick import haralick, quantise
 from lvqscope.features.shape import shape_measures
 from lvqscope.features.view import ObjectView, standardised
 from lvqscope.features.zernike import zernike
-from lvqscope.imaging.scene import to_grey
 
 _PATCH_MARGIN = 1.1
 
@@ -22,5 +22,5 @@ def patch(view: ObjectView) -> Array:
 def classic(view: ObjectView) -> Array:
     levels = quantise(view.grey, view.mask)
     textures = [haralick(levels, distance) for distance in HARALICK_DISTANCES]
-    shape = shape_measures(view.outline / view.calibration.object_length)
+    shape = shape_measures(view.outline / view.object_length)
     return np.concatenate([*textures, zernike(levels)[1:], shape])

@@ -5,10 +5,10 @@ import math
 import cv2
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.core.arrays import Array
+from lvqscope.core.pixels import to_grey
 from lvqscope.features.catalogue import PATTERN_NEIGHBOURS, PATTERN_RADII
 from lvqscope.features.view import SQUARE, ObjectView, standardised
-from lvqscope.imaging.scene import to_grey
 
 _CLOSE_UP_DISK = cv2.circle(np.zeros((SQUARE, SQUARE), np.uint8), (SQUARE // 2,) * 2, SQUARE // 2 - 4, 1, -1)
 _TIE = 1e-3

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.core.arrays import Array
+from lvqscope.core.pixels import values_at
 from lvqscope.features.catalogue import RING_GROUPS, RING_HARMONICS, RINGS
 from lvqscope.features.view import ObjectView, standardised
-from lvqscope.imaging.scene import values_at
 
 _LOOPS = 2 * RINGS
 _SIZES = (np.arange(_LOOPS) + 0.5) * (1.1 / _LOOPS)

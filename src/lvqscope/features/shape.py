@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.core.arrays import Array
 
 _TINY = 1e-6
 

@@ -9,10 +9,10 @@ import math
 import cv2
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.core.arrays import Array
+from lvqscope.core.jit import kernel
 from lvqscope.features.catalogue import TEXTURE_MEASURES, TEXTURE_SCALES, ZONES
 from lvqscope.features.view import ObjectView, standardised
-from lvqscope.jit import kernel
 
 _SIGMAS = tuple(0.7 * 2**octave for octave in range(len(TEXTURE_SCALES)))
 _FAINTEST = 1e-4

@@ -6,10 +6,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from lvqscope.arrays import Array, Image
-from lvqscope.imaging.objects import Calibration, Detection
-from lvqscope.imaging.scene import to_grey
-from lvqscope.imaging.windows import aligned_outline, aligned_window
+from lvqscope.core.arrays import Array, Image
+from lvqscope.core.detection import Detection
+from lvqscope.core.pixels import to_grey
+from lvqscope.core.windows import aligned_outline, aligned_window
 
 SQUARE = 96
 """The side, in pixels, of the window that every object is scaled to fit."""
@@ -30,7 +30,8 @@ def standardised(values: Array, mask: Array | None = None) -> Array:
 class ObjectView:
     image: Image
     detection: Detection
-    calibration: Calibration
+    object_length: float
+    """Of the data set's typical object, in pixels."""
 
     def window(self, shape: tuple[int, int], span: tuple[float, float]) -> Image:
         return aligned_window(self.image, self.detection, shape, span)

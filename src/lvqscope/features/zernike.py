@@ -5,7 +5,7 @@ from math import comb, factorial, pi
 
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.core.arrays import Array
 from lvqscope.features.catalogue import ZERNIKE_DEGREE, ZERNIKE_ORDERS
 
 

@@ -1,1 +1,1 @@
-"""Estimators that know arrays only."""
+"""Classifiers of feature matrices. They know nothing of images or files."""

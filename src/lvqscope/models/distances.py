@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lvqscope.arrays import Array
+from lvqscope.core.arrays import Array
 
 LEAST_COSINE = 1e-4
 """Vectors with nothing in common would be infinitely far apart by the Cauchy-Schwarz divergence."""

@@ -1,67 +1,70 @@
-"""One run of the workflow: its config, its batches, and its hold on the results folder."""
+"""One run of the workflow: its config, its plans, and its hold on the results folder."""
 
-import csv
+import atexit
+import json
 import sys
 import time
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from lvqscope.errors import PROBLEM_MARK
-from lvqscope.planning.batches import files_stamp, plan_dataset, save_plan, saved_plan
-from lvqscope.planning.config import parse_config
-from lvqscope.planning.config_file import read_settings
-
-_TRAINING_TABLES = ("folds.csv", "metrics.csv")
-_PREDICTION_TABLES = ("predictions.csv", "samples.csv", "label_problems.csv")
-_FEWEST_PAGE_LABELS = 3  # of each of two classes
+from lvqscope.core.errors import PROBLEM_MARK, InputError
+from lvqscope.core.names import Source
+from lvqscope.detectors.table import LEARNS_FROM_MARKS
+from lvqscope.io.atomic import write_json
+from lvqscope.planning.adoption import adopt
+from lvqscope.planning.config import Dataset, parse_config
+from lvqscope.planning.config_file import as_written
+from lvqscope.planning.digests import Digests
+from lvqscope.planning.plan import plan_dataset, save_plan, saved_plan
+from lvqscope.planning.receipts import RUN_FOLDER
+from lvqscope.workfiles.places import LABELLED_BATCH, MODEL
 
 
 class Run:
-    def __init__(
-        self, settings: Mapping[Any, Any], files: Sequence[str | Path], follow_saved_plan: bool
-    ) -> None:
-        """A cluster job follows its run's saved plan: it lists no folder, and ignores images added since."""
+    def __init__(self, settings: Mapping[Any, Any], files: Sequence[str | Path], on_a_node: bool) -> None:
+        """A cluster's node follows the saved plan: it lists no folder, and ignores images added since."""
         for file in files:
-            read_settings(Path(file))  # for the faults that Snakemake's own reading passes over
-        self.config = parse_config(settings)
+            settings = as_written(settings, Path(file))
+        self.config, self.on_a_node = parse_config(settings), on_a_node
+        self.digests = self._remembered_digests()
+        if not on_a_node:
+            adopt(self.config.results, self.config.datasets, self.digests)
         self.plans = {
-            name: (follow_saved_plan and saved_plan(dataset)) or plan_dataset(dataset)
+            name: (on_a_node and saved_plan(dataset))
+            or plan_dataset(dataset, self.digests, self._model_source(dataset))
             for name, dataset in self.config.datasets.items()
         }
         self._lock = FileLock(self.config.results / ".lock", blocking=False, thread_local=False)
         self._started = time.time()
+        for name in self.plans:
+            self.learns_detector(name)  # for its error
 
-    def trains(self, name: str) -> bool:
+    def marked_images(self, name: str) -> list[str]:
+        return self.plans[name].marks.get("images", [])
+
+    def marks_one_class(self, name: str) -> bool:
+        return bool(self.marked_images(name)) and self.plans[name].marks["classes"] < 2
+
+    def learns_detector(self, name: str) -> bool:
         dataset = self.config.datasets[name]
-        given = dataset.source == "table" or dataset.labels or self.plans[name].labelled_by_folder
-        return not dataset.model and bool(given or _enough_to_train(dataset.page_labels))
+        if dataset.detector == "auto":
+            return bool(self.marked_images(name)) and not (dataset.model or dataset.masks)
+        if dataset.detector in LEARNS_FROM_MARKS and not self.marked_images(name):
+            raise InputError(
+                f"Config, datasets.{name}: `detector: {dataset.detector}` needs `labels` that mark every "
+                "object of some frames. For a table of points that does, add `marked: all`."
+            )
+        return dataset.detector in LEARNS_FROM_MARKS
 
-    # Users' files are watched by size and time. As Snakemake inputs, they would not count as changed when an
-    # older file replaces them or when a file inside a folder is edited.
-
-    def label_stamp(self, name: str) -> str:
+    def batches(self, name: str) -> list[str]:
+        """Those of the images and, where labels can bring objects in, the batch of these."""
         dataset = self.config.datasets[name]
-        return files_stamp(
-            file for file in dataset.label_files if not (dataset.simulate and file == dataset.labels)
-        )
-
-    def source_stamp(self, name: str) -> str:
-        """Of what the first stage reads: the table or the surveyed images, and a model from elsewhere."""
-        dataset = self.config.datasets[name]
-        trained_here = {
-            other.results / "model.npz" for other in self.config.datasets.values() if not other.model
-        }
-        files = [dataset.path] if dataset.source == "table" else []
-        files += [dataset.model] if dataset.model and dataset.model not in trained_here else []
-        return files_stamp(files) + self.plans[name].survey_stamp
-
-    def masks(self, name: str, images: Sequence[str]) -> dict[str, str]:
-        folder = self.config.datasets[name].masks
-        return {image: str(folder / self.plans[name].masks[image]) for image in images} if folder else {}
+        has_labels = dataset.source == "frames" and (dataset.own_labels or dataset.saved_page_labels)
+        return [*self.plans[name].batches, *([LABELLED_BATCH] if has_labels else [])]
 
     def start(self) -> None:
         self.config.results.mkdir(parents=True, exist_ok=True)
@@ -71,24 +74,38 @@ class Run:
             sys.exit(f"{PROBLEM_MARK}Another run is writing to {self.config.results}. Wait for it to end.")
         for name, dataset in self.config.datasets.items():
             save_plan(dataset, self.plans[name])
-            # Tables that this config no longer makes would pass for current ones. A model is kept.
-            if not self.trains(name):
-                for table in _TRAINING_TABLES + (() if dataset.model else _PREDICTION_TABLES):
-                    (dataset.results / table).unlink(missing_ok=True)
 
     def repeat_problems(self) -> None:
         """Print this run's messages about bad input again, below Snakemake's account of the failed jobs."""
-        logs = [*self.config.results.glob("*.log"), *self.config.results.glob("*/logs/**/*.log")]
+        folders = [self.config.results / folder for folder in (RUN_FOLDER, *self.config.datasets)]
+        logs = [log for folder in folders for log in folder.glob("logs/**/*.log")]
         texts = [log.read_text(encoding="utf-8") for log in logs if log.stat().st_mtime >= self._started]
         for problem in sorted({text[text.index(PROBLEM_MARK) :] for text in texts if PROBLEM_MARK in text}):
             print(f"\n{problem}", file=sys.stderr)
 
+    def _model_source(self, dataset: Dataset) -> Source | None:
+        for other in self.config.datasets.values():
+            if dataset.model == other.results / MODEL and not other.model:
+                return other.source
+        return self.digests.derived(dataset.model, _trained_on) if dataset.model else None
 
-def _enough_to_train(page_labels: Path) -> bool:
-    """After a first few labels on the page, a run should still give its report."""
-    if not page_labels.exists():
-        return False
-    with page_labels.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        counts = Counter(row.get("label") for row in csv.DictReader(file) if row.get("label") != "")
-    # None: a spreadsheet has saved the file its own way, which is for the full reader to judge.
-    return None in counts or sum(count >= _FEWEST_PAGE_LABELS for count in counts.values()) >= 2
+    def _remembered_digests(self) -> Digests:
+        """They only save time, so a file of them that cannot be read or written is no fault."""
+        file, digests = self.config.results.absolute() / RUN_FOLDER / "digests.json", Digests()
+        with suppress(OSError, ValueError):
+            digests = Digests(json.loads(file.read_bytes()))
+        stored = set(digests.known)
+
+        def remember() -> None:
+            if not (self.on_a_node or stored.issuperset(digests.used)) and file.parents[1].is_dir():
+                with suppress(OSError):
+                    write_json(file, digests.used)
+
+        atexit.register(remember)
+        return digests
+
+
+def _trained_on(model: Path) -> Source:
+    from lvqscope.api.model_file import read_model  # slow to load, and needed once for each model
+
+    return read_model(model).origin.source

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from lvqscope.arrays import Array
+from lvqscope.core.arrays import Array
 
 Description: TypeAlias = dict[str, Any]
 """A file in resources/, or a part of one."""

@@ -3,6 +3,7 @@
 import csv
 import math
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 
 import cv2
@@ -10,19 +11,18 @@ import numpy as np
 import yaml
 from numpy.random import Generator
 
-from lvqscope.arrays import Array
-from lvqscope.names import SIMULATED_NOTE, Preset
+from lvqscope.core.arrays import Array
+from lvqscope.core.names import SIMULATED_NOTE
 from lvqscope.paths import RESOURCES
-from lvqscope.simulation import pollen, sperm
+from lvqscope.presets import PRESETS
 from lvqscope.simulation.scene import Body, Description
 
-_SIMULATORS = {"sperm": sperm, "pollen": pollen}
 _FEWEST_SAMPLES = 3  # so that samples can be held out
 _CLICK_ERROR = 1.2  # pixels
 _PREPARATION_SPREAD = 0.08  # of the logarithm of a sample's contrast
 
 
-def simulate(preset: Preset, folder: Path, seed: int, scale: float = 1.0) -> None:
+def simulate(preset: str, folder: Path, seed: int, scale: float = 1.0) -> None:
     """Write frames/<sample>/*.jpg, labels.csv and truth.csv into `folder`.
 
     `scale` multiplies the numbers of samples and objects in resources/<preset>.yaml.
@@ -49,10 +49,10 @@ def simulate(preset: Preset, folder: Path, seed: int, scale: float = 1.0) -> Non
 
 
 def _frames(
-    preset: Preset, description: Description, scale: float, rng: Generator
+    preset: str, description: Description, scale: float, rng: Generator
 ) -> Iterator[tuple[str, Array, list[Body]]]:
     """Each frame's path, picture and objects, one at a time."""
-    simulator = _SIMULATORS[preset]
+    simulator = import_module(PRESETS[preset].simulator)
     sizes = _sample_sizes(description, scale, rng)
     for index, size in enumerate(sizes):
         sample = f"{description['sample_name']}_{index + 1:0{len(str(len(sizes)))}}"

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from lvqscope.arrays import Array
+from lvqscope.core.arrays import Array
 from lvqscope.simulation import scene
 from lvqscope.simulation.scene import Body, Description, blur, bump, mottle, ramp
 

@@ -1,28 +1,45 @@
-"""What every job has around its work: a log, progress lines, and a plain message for bad input."""
+"""What every job has around its stage: a log, a plain message for bad input, and a receipt."""
 
 import logging
 import os
-import resource
+import shutil
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
-from lvqscope.errors import PROBLEM_MARK, InputError
+from lvqscope.core.errors import PROBLEM_MARK, InputError
+from lvqscope.core.progress import log
+from lvqscope.planning.digests import Digests
+from lvqscope.planning.jobs import Job
+from lvqscope.planning.receipts import Receipt, not_ours, receipt_file
 
-Item = TypeVar("Item")
+_ORDER_ONLY = "after"
+"""An input of this name must be current, but the stage finds it by a path in its settings."""
 
-_SECONDS_BETWEEN_LINES = 10
 
-log = logging.getLogger("lvqscope")
+def run_job(job: Job, outputs: Mapping[str, str], log_file: str, threads: int) -> None:
+    """Call the function that is named as the rule, with each input, `to_` each output, and each setting."""
+    os.environ["OPENCV_FOR_THREADS_NUM"] = str(threads)  # Snakemake sets BLAS's limits, but not this one
+    stage = getattr(import_module(f"lvqscope.stages.{job.rule}"), job.rule)
+    with _logged(log_file), _drafts(job) as drafts:
+        digests = Digests()
+        origin = job.origin(digests)  # first, so that a file that changes meanwhile is read again next time
+        inputs: dict[str, Any] = {
+            name: Path(files) if isinstance(files, str) else list(map(Path, files))
+            for name, files in job.inputs.items()
+            if name != _ORDER_ONLY
+        }
+        to = {f"to_{name}": drafts / Path(file).relative_to(job.results) for name, file in outputs.items()}
+        stage(**inputs, **to, **job.settings)
+        _publish(job, drafts, origin, digests)
 
 
 @contextmanager
-def job(log_file: str | Path, threads: int) -> Iterator[None]:
-    """Send messages to the log file and the terminal, and keep OpenCV to `threads`."""
-    os.environ["OPENCV_FOR_THREADS_NUM"] = str(threads)  # Snakemake sets BLAS's limits, but not this one
+def _logged(log_file: str) -> Iterator[None]:
     to_file = logging.FileHandler(log_file, mode="w", encoding="utf-8", errors="backslashreplace")
     to_terminal = logging.StreamHandler()
     to_terminal.setLevel(logging.INFO)
@@ -38,24 +55,45 @@ def job(log_file: str | Path, threads: int) -> Iterator[None]:
     except Exception:
         log.exception("The job failed.")
         sys.exit(1)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     log.debug(
-        "Done: %.2f s of processor time after the imports, %.0f MB at most.",
-        time.process_time() - start,
-        peak,
+        "Done: %.2f s of processor time after the imports%s.", time.process_time() - start, _peak_memory()
     )
 
 
-def progress(items: Sequence[Item], work: str) -> Iterator[Item]:
-    """Yield `items`, saying how far `work` has come whenever it takes long."""
-    said = time.monotonic()
-    for done, item in enumerate(items):
-        if time.monotonic() - said > _SECONDS_BETWEEN_LINES:
-            log.info("%s: %d of %d", work, done, len(items))
-            said = time.monotonic()
-        yield item
+def _peak_memory() -> str:
+    with suppress(ImportError):  # Windows has no such module
+        import resource
+
+        per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
+        return f", {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / per_megabyte:.0f} MB at most"
+    return ""
 
 
-def optional(paths: Sequence[str]) -> Path | None:
-    """The path of an input that a job may or may not have."""
-    return Path(paths[0]) if paths else None
+@contextmanager
+def _drafts(job: Job) -> Iterator[Path]:
+    """An empty stand-in for the results folder, so that nothing appears there without its receipt."""
+    folder = receipt_file(job.results, job.rule, job.wildcards).with_suffix(".partial")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _publish(job: Job, drafts: Path, origin: str, digests: Digests) -> None:
+    """Move the drafts into place, and remove what the job's last run wrote besides."""
+    files = sorted(file for file in drafts.rglob("*") if file.is_file())
+    outputs = {file.relative_to(drafts).as_posix(): Digests().of(file) for file in files}
+    last = Receipt.read(receipt_file(job.results, job.rule, job.wildcards)) or Receipt(job.rule, {}, "", {})
+    own = last.own_files(job.results, Digests())
+    for file in {job.results / name for name in outputs}.difference(own):
+        if file.exists():
+            raise not_ours(file)
+    for file in own:
+        file.unlink()
+    history = {name: had for name, had in last.history().items() if name in outputs}
+    Receipt(job.rule, job.wildcards, origin, outputs, history, digests.used).write(job.results)
+    for name in outputs:
+        (job.results / name).parent.mkdir(parents=True, exist_ok=True)
+        (drafts / name).replace(job.results / name)

@@ -1,0 +1,99 @@
+"""A simulated gallery of any size for the labelling page, made without the pipeline, and a server for it."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pandas as pd
+
+from lvqscope.core.arrays import Array
+from lvqscope.io.pictures import jpeg
+from lvqscope.ui.page.gallery import Gallery
+from lvqscope.ui.page.server import serve
+
+_CELL = 128
+_GRID = (8, 10)  # so a frame has 1280 × 1024 pixels
+_PER_FRAME = _GRID[0] * _GRID[1]
+_CLASSES = ("round", "oval", "long")
+_WIDTHS = (36, 26, 16)
+_LENGTH = 40
+
+
+def true_labels(size: int) -> Array:
+    return np.array(_CLASSES)[_codes(size)]
+
+
+def drawn_gallery(folder: Path, size: int, columns: int) -> Gallery:
+    """Ellipses of three shapes, with features from three overlapping clouds. All frames are one picture."""
+    rng = np.random.default_rng(0)
+    frames, cells = np.divmod(np.arange(size), _PER_FRAME)
+    objects = pd.DataFrame(
+        {
+            "image": [f"{frame}.png" for frame in frames],
+            "page": 1,
+            "x": (cells % _GRID[1] + 0.5) * _CELL,
+            "y": (cells // _GRID[1] + 0.5) * _CELL,
+            "length": float(_LENGTH),
+            "width": np.array(_WIDTHS, dtype=float)[_codes(size)],
+            "angle": 0.0,
+            "accepted": True,
+            "reason": "",
+        }
+    )
+    frame = _draw(objects[:_PER_FRAME], rng)
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        cv2.imwrite(str(folder / "0.png"), frame)
+        for name in objects["image"].unique()[1:]:
+            (folder / name).hardlink_to(folder / "0.png")
+
+    values = rng.standard_normal((size, columns), dtype=np.float32)
+    values[:, :9] += 2 * (np.arange(9) % 3 == _codes(size)[:, None])
+
+    def thumbnail(row: int) -> bytes:
+        return jpeg(cv2.getRectSubPix(frame, (72, 48), (objects["x"][row], objects["y"][row])))
+
+    return Gallery(
+        "drawn", objects, objects[:0], lambda rows: {"drawn": values[rows]}, {}, folder, thumbnail, seed=0
+    )
+
+
+@dataclass(frozen=True)
+class Server:
+    address: str
+    process: subprocess.Popen[str]
+
+
+@contextmanager
+def served(folder: Path, size: int, columns: int, port: int = 0) -> Iterator[Server]:
+    """The page for a drawn gallery, in a process of its own. Labels go to labels.csv in `folder`."""
+    command = [sys.executable, "-m", __name__, *map(str, (folder, size, columns, port))]
+    with subprocess.Popen(
+        command, cwd=Path(__file__).parents[1], stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            assert process.stdout
+            yield Server(process.stdout.readline().split()[-1], process)
+        finally:
+            process.kill()
+
+
+def _codes(size: int) -> Array:
+    return np.arange(size) % _PER_FRAME % len(_CLASSES)
+
+
+def _draw(objects: pd.DataFrame, rng: np.random.Generator) -> Array:
+    frame = np.full(np.multiply(_GRID, _CELL), 180, np.uint8)
+    for x, y, width in objects[["x", "y", "width"]].to_numpy(int).tolist():
+        cv2.ellipse(frame, (x, y), (_LENGTH // 2, width // 2), 0, 0, 360, (60,), -1, cv2.LINE_AA)
+    return frame + rng.integers(20, size=frame.shape, dtype=np.uint8)
+
+
+if __name__ == "__main__":
+    root, (size, columns, port) = Path(sys.argv[1]), map(int, sys.argv[2:])
+    serve(drawn_gallery(root / "frames", size, columns), root / "labels.csv", port, open_browser=False)

@@ -1,0 +1,1 @@
+"""What a notebook calls, and the pipeline's stages too."""

@@ -1,0 +1,79 @@
+"""Teach a detector with marked frames, and hold parts of them out so that none is read by its own pupil."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import astuple, dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from lvqscope.api.detecting import Detectors
+from lvqscope.api.segmenting import content_hash
+from lvqscope.core.detection import Mark
+from lvqscope.core.frames import Frame, FrameRef, MarkedFrame
+from lvqscope.detectors.interface import Detector, Examples
+from lvqscope.detectors.table import detector_type
+from lvqscope.evaluation.detector_choice import choose_detector, held_out_parts
+from lvqscope.io.folders import sample_of
+from lvqscope.io.images import read_frame
+
+_SURVEYED = 12
+_MOST_IMAGES = 200
+"""More would teach it no more. The others are read by the final detector, which has not seen them."""
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """The marked frames that teach, in parts. The pages of one image share a part."""
+
+    frames: Mapping[FrameRef, MarkedFrame]
+    parts: Mapping[str, int]
+
+    @classmethod
+    def of(cls, folder: Path, marks: Mapping[FrameRef, Sequence[Mark]], seed: int) -> "Lessons":
+        counts = dict.fromkeys((ref.image for ref in marks), 0)
+        for ref, found in marks.items():
+            counts[ref.image] += len(found)
+        images = sorted(np.random.default_rng(seed).permutation(sorted(counts))[:_MOST_IMAGES].tolist())
+        samples = [sample_of(image, "frames", False) for image in images]
+        parts = dict(
+            zip(images, held_out_parts(samples, [counts[image] for image in images], seed), strict=True)
+        )
+        frames = {
+            ref: MarkedFrame(partial(read_frame, folder, ref), found)
+            for ref, found in marks.items()
+            if ref.image in parts
+        }
+        return cls(frames, parts)
+
+    def part(self, part: int) -> list[MarkedFrame]:
+        return [frame for ref, frame in self.frames.items() if self.parts[ref.image] == part]
+
+    def without(self, part: int | None) -> list[MarkedFrame]:
+        return [frame for ref, frame in self.frames.items() if self.parts[ref.image] != part]
+
+    def surveyed(self, without: int | None) -> Callable[[], Iterator[Frame]]:
+        """For `Examples.frames`. Marked frames only, so that a new sample does not retrain the detector."""
+        frames = self.without(without)
+        return lambda: (Frame(frame.read()) for frame in frames[:: len(frames) // _SURVEYED + 1])
+
+
+def learn(name: str, examples: Examples, lessons: Lessons, without: int | None) -> Detector | None:
+    """The detector that all but one part teach, or all. None if that part cannot be held out."""
+    marked = lessons.without(without)
+    if without is not None and not 0 < len(marked) < len(lessons.frames):
+        return None
+    return detector_type(name).fit(replace(examples, marked=marked, for_check=without is not None))
+
+
+def choose(final: Detector, stand_ins: Mapping[int, Detector], lessons: Lessons, auto: bool) -> Detectors:
+    """`stand_ins` has, for each part that could be held out, the detector that was taught without it."""
+    choice = choose_detector(final, [(one, lessons.part(part)) for part, one in stand_ins.items()], auto)
+    return Detectors(
+        choice.detector,
+        choice.name,
+        by_part=dict(zip(stand_ins, choice.by_part, strict=True)),
+        parts={image: part for image, part in lessons.parts.items() if part in stand_ins},
+        taught_with=[content_hash(frame.read()) for frame in lessons.frames.values()],
+        tallies={name: astuple(tally) for name, tally in choice.tallies.items()},
+    )

@@ -1,0 +1,114 @@
+"""One table of a data set's objects and one of its frames, from batches of segmented frames."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from lvqscope.api.segmenting import MEASURES
+from lvqscope.core.arrays import Array
+from lvqscope.core.names import Source
+from lvqscope.detectors.quality import BLURRED_BELOW
+from lvqscope.io.feature_table import FeatureTable
+from lvqscope.io.folders import crop_class, sample_of
+
+_OBJECT_COLUMNS = ["object_id", "sample", "image", *MEASURES, "accepted", "reason", "page"]
+_OPTIONAL_COLUMNS = ["length_um", "width_um"]
+IMAGE_COLUMNS = ["image", "page", "sample", "accepted", "rejected", "sharpness", "flag", "axes"]
+
+
+def object_tables(
+    batches: Iterable[tuple[Mapping[str, Array], Mapping[str, Array]]],
+    source: Source,
+    default_sample: str,
+    class_folders: bool = False,
+    pixel_size: float | None = None,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each batch is as `columns_of` gives it. One that shows a frame again amends it, object by object.
+
+    Beside the public columns, an object has its `batch`, its row there (`detection`), its `slot` among the
+    batch's accepted objects, its `frame` and `number` in it, the frame's `content`, the `label` that its
+    folder gives it, and whether it is `amended`.
+    """
+    objects, images = _concatenated(batches)
+    images["sample"] = [
+        sample_of(image, source, class_folders) or default_sample for image in images["image"]
+    ]
+    images["label"] = [
+        crop_class(image, class_folders) if source == "crops" else "" for image in images["image"]
+    ]
+    for column in ("image", "page", "sample", "label", "content"):
+        objects[column] = images[column].to_numpy()[objects["frame"]]
+    objects["object_id"] = _identifiers(objects, objects.pop("added"), source)
+    if pixel_size:
+        objects[_OPTIONAL_COLUMNS] = objects[["length", "width"]] * pixel_size
+
+    images["accepted"] = np.bincount(objects["frame"][objects["accepted"]], minlength=len(images))
+    images["rejected"] = np.bincount(objects["frame"], minlength=len(images)) - images["accepted"]
+    images["flag"] = np.select(
+        [images["accepted"] == 0, images["sharpness"] < BLURRED_BELOW], ["empty", "blurred"], ""
+    )
+    return objects, images
+
+
+def rows_as_objects(table: FeatureTable, default_sample: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The same for a feature table, as if it had been one batch. It has no frames."""
+    rows = np.arange(len(table.values))
+    objects = {
+        "object_id": (rows + 1).astype(str),
+        "sample": pd.Series(table.samples).replace("", default_sample),
+        "image": "",
+        "page": 1,
+        **dict.fromkeys(MEASURES, np.nan),
+        "accepted": True,
+        "reason": "",
+        "label": table.labels,
+        "content": pd.util.hash_pandas_object(pd.DataFrame(table.values), index=False).to_numpy(),
+        "frame": rows,
+        "batch": 0,
+        "slot": rows,
+    }
+    return pd.DataFrame(objects), pd.DataFrame(columns=IMAGE_COLUMNS)
+
+
+def public_columns(objects: pd.DataFrame) -> pd.DataFrame:
+    """Those of objects.csv."""
+    return objects.filter(items=_OBJECT_COLUMNS + _OPTIONAL_COLUMNS)
+
+
+def _concatenated(
+    batches: Iterable[tuple[Mapping[str, Array], Mapping[str, Array]]],
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Sorted, so that no result depends on how the images were dealt into batches."""
+    found, shown = [], []
+    frames_before = 0
+    for batch, (columns, frames) in enumerate(batches):
+        accepted = columns["reason"] == ""
+        places = {"batch": batch, "detection": np.arange(len(accepted)), "slot": accepted.cumsum() - 1}
+        found.append(
+            pd.DataFrame(
+                {**columns, **places, "accepted": accepted, "frame": columns["frame"] + frames_before}
+            )
+        )
+        shown.append(pd.DataFrame(frames))
+        frames_before += len(frames["image"])
+    objects, images = pd.concat(found, ignore_index=True), pd.concat(shown, ignore_index=True)
+    again = images.duplicated(["image", "page"]).to_numpy()
+    objects["amended"] = again[objects["frame"]]
+    objects["frame"] = images.groupby(["image", "page"]).ngroup().to_numpy()[objects["frame"]]
+    objects["added"] = objects["amended"] & ~objects.duplicated(["frame", "number"])
+    objects = objects.drop_duplicates(["frame", "number"], keep="last")
+    return (
+        objects.sort_values(["frame", "number"], ignore_index=True),
+        images[~again].sort_values(["image", "page"], ignore_index=True),
+    )
+
+
+def _identifiers(objects: pd.DataFrame, added: pd.Series, source: Source) -> list[str]:
+    """The image's path and the object's number in it. Neither a new image nor a label changes another's."""
+    images = objects["image"].iloc[np.argsort(added.to_numpy(), kind="stable")]
+    numbers = images.groupby(images, sort=False).cumcount().sort_index() + 1
+    return [
+        image if source == "crops" and number == 1 else f"{image}#{number}"
+        for image, number in zip(objects["image"].tolist(), numbers.tolist(), strict=True)
+    ]

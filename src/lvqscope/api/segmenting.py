@@ -1,0 +1,64 @@
+"""From a frame's pixels to its objects, with what is worth knowing of the frame itself."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lvqscope.core.arrays import Array, Image
+from lvqscope.core.detection import Detection
+from lvqscope.core.frames import Frame, FrameRef
+from lvqscope.core.names import Source
+from lvqscope.detectors.interface import Detector
+from lvqscope.detectors.quality import sharpness
+
+MEASURES = ("x", "y", "length", "width", "angle")
+
+
+@dataclass(frozen=True)
+class SegmentedFrame:
+    ref: FrameRef
+    shape: tuple[int, int]
+    content: int
+    """Its `content_hash`."""
+    sharpness: float
+    detections: Mapping[int, Detection] = field(repr=False)
+    """By their number in the frame, from 0."""
+
+    @property
+    def accepted(self) -> list[Detection]:
+        return [found for found in self.detections.values() if found.accepted]
+
+
+def segment_frame(ref: FrameRef, frame: Frame, detector: Detector, source: Source) -> SegmentedFrame:
+    found = detector.detect(frame)
+    focus = np.nan if source == "crops" else sharpness(frame.pixels, found, detector)
+    return SegmentedFrame(
+        ref, frame.pixels.shape[:2], content_hash(frame.pixels), focus, dict(enumerate(found))
+    )
+
+
+def content_hash(pixels: Image) -> int:
+    """Equal for identical frames."""
+    # Some 64 rows tell any two different pictures apart, at a fraction of the cost of all of them.
+    rows = np.ascontiguousarray(pixels[:: max(len(pixels) // 64, 1)])
+    return int.from_bytes(hashlib.sha256(rows.data).digest()[:8], signed=True)
+
+
+def columns_of(frames: Sequence[SegmentedFrame]) -> tuple[dict[str, Array], dict[str, Array]]:
+    """The columns of the objects and of the frames. An object's `frame` is a row of the latter."""
+    detections = [found for frame in frames for found in frame.detections.values()]
+    objects = {name: np.array([getattr(found, name) for found in detections], float) for name in MEASURES}
+    objects["reason"] = np.array([found.reason for found in detections], str)
+    objects["number"] = np.array([number for frame in frames for number in frame.detections], np.int32)
+    objects["frame"] = np.repeat(np.arange(len(frames)), np.array([len(f.detections) for f in frames], int))
+    return objects, {
+        "image": np.array([frame.ref.image for frame in frames], str),
+        "page": np.array([frame.ref.page for frame in frames], int),
+        "axes": np.array([frame.ref.axes for frame in frames], str),
+        "rows": np.array([frame.shape[0] for frame in frames], int),
+        "columns": np.array([frame.shape[1] for frame in frames], int),
+        "content": np.array([frame.content for frame in frames], np.int64),
+        "sharpness": np.array([frame.sharpness for frame in frames], float),
+    }

@@ -1,1 +1,0 @@
-"""The prototype model that users get, called `selected` in the results."""

@@ -1,0 +1,1 @@
+"""What every layer shares: frames, detections, marks, geometry and errors."""

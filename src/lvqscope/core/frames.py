@@ -1,0 +1,55 @@
+"""Where a frame lies in a data set's files, and what it holds once it is read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from lvqscope.core.arrays import Array, Image
+from lvqscope.core.detection import Mark
+
+
+class Region(NamedTuple):
+    """A rectangle of a frame, in pixels. `right` and `bottom` lie just outside it."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    def of(self, pixels: Array) -> Array:
+        return pixels[self.top : self.bottom, self.left : self.right]
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= round(x) < self.right and self.top <= round(y) < self.bottom
+
+
+@dataclass(frozen=True)
+class FrameRef:
+    """One frame of a data set, or a region of it."""
+
+    image: str
+    """The file's path below the data set's folder."""
+    page: int = 1
+    """Counts the file's frames from 1, along all its axes together."""
+    axes: str = ""
+    """Where the page lies on the axes that the file names, such as "T=3 Z=1"."""
+    region: Region | None = None
+
+    def __str__(self) -> str:
+        place = self.axes or (f"page {self.page}" if self.page > 1 else "")
+        return f"{self.image}, {place}" if place else self.image
+
+
+@dataclass(frozen=True)
+class Frame:
+    pixels: Image
+    mask: Array | None = None
+    """The label image that another tool has made of it."""
+
+
+@dataclass(frozen=True)
+class MarkedFrame:
+    """A frame in which every object is marked. There may be more of them than fit in memory."""
+
+    read: Callable[[], Image]
+    marks: Sequence[Mark]

@@ -1,0 +1,47 @@
+"""Scores of answers against labels."""
+
+import numpy as np
+
+from lvqscope.core.arrays import Array, dense
+
+_Z = 1.96
+_RESAMPLES = 1_000
+_CALIBRATION_BINS = 10
+
+
+def confusion(codes: Array, answers: Array, class_count: int) -> Array:
+    """Counts with a row for each true class and a column for each answer."""
+    return np.bincount(codes * class_count + answers, minlength=class_count**2).reshape(
+        class_count, class_count
+    )
+
+
+def balanced_accuracy(codes: Array, answers: Array) -> float:
+    """The mean recall of the classes that occur."""
+    sizes = np.bincount(codes)
+    return float(np.mean(np.bincount(codes, codes == answers)[sizes > 0] / sizes[sizes > 0]))
+
+
+def mean_interval(values: Array, groups: Array, seed: int = 0) -> tuple[float, float, float]:
+    """The mean and its 95% interval, resampling whole groups, because objects of one sample err together."""
+    groups = dense(groups)
+    sums, sizes = np.bincount(groups, values), np.bincount(groups)
+    rng = np.random.default_rng(seed)
+    draws = (rng.integers(len(sums), size=len(sums)) for _ in range(_RESAMPLES))
+    low, high = np.quantile([sums[draw].sum() / sizes[draw].sum() for draw in draws], [0.025, 0.975])
+    return float(np.mean(values)), float(low), float(high)
+
+
+def accuracy_interval(right: Array, groups: Array) -> tuple[float, float, float]:
+    """As `mean_interval`, but never narrower than Wilson's interval, as it can be where groups are few."""
+    accuracy, low, high = mean_interval(right, groups)
+    weight = _Z**2 / len(right)
+    centre = (accuracy + weight / 2) / (1 + weight)
+    reach = np.sqrt(weight * accuracy * (1 - accuracy) + weight**2 / 4) / (1 + weight)
+    return accuracy, min(low, centre - reach), max(high, centre + reach)
+
+
+def calibration_error(confidences: Array, right: Array) -> float:
+    """The mean gap between confidence and accuracy, over ten equally wide bins of confidence."""
+    bins = np.minimum((confidences * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
+    return float(np.abs(np.bincount(bins, confidences - right)).sum() / len(right))

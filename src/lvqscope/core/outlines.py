@@ -1,0 +1,91 @@
+"""Closed outlines, and the position, axes and size that follow from them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from lvqscope.core.arrays import Array
+from lvqscope.core.detection import OUTLINE_POINTS, Detection, Mark
+
+# Small masks are enlarged to about this many pixels before tracing, so that the outline has no steps.
+_TRACING_SIZE = 128
+
+
+def outline_of_mask(mask: Array) -> Array:
+    """The outline of the largest piece of a non-empty mask, along the outer edges of its pixels."""
+    left, top, columns, rows = cv2.boundingRect(mask.astype(np.uint8))
+    tight = np.pad(mask[top : top + rows, left : left + columns].astype(np.float32), 1)
+    zoom = math.ceil(_TRACING_SIZE / max(rows, columns))
+    enlarged = cv2.resize(tight, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR) >= 0.5
+    contours, _ = cv2.findContours(enlarged.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    points = max(contours, key=cv2.contourArea)[:, 0].astype(np.float64)
+    # OpenCV traces the centres of the border pixels, half a pixel inside the edge.
+    outward = points - points.mean(axis=0)
+    points += 0.5 * outward / np.maximum(np.hypot(*outward.T), 1)[:, None]
+    return evenly_spaced((points + 0.5) / zoom - 1.5 + (left, top))
+
+
+def evenly_spaced(points: Array) -> Array:
+    """`OUTLINE_POINTS` points at equal distances along a closed polygon."""
+    closed = np.concatenate([points, points[:1]]) @ np.array([1, 1j])
+    travelled = np.concatenate([[0], np.cumsum(np.abs(np.diff(closed)))])
+    spaced = np.interp(np.arange(OUTLINE_POINTS) * (travelled[-1] / OUTLINE_POINTS), travelled, closed)
+    return spaced.astype(np.complex64).view(np.float32).reshape(-1, 2)
+
+
+def measure(outline: Array) -> Detection:
+    """The centroid, the principal axis, and the extent along and across it.
+
+    The angle lies between 0 and 180; a detector decides which end is the front.
+    """
+    moments = cv2.moments(outline)
+    x, y = moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
+    angle = math.degrees(-0.5 * math.atan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"])) % 180
+    length, width = np.ptp(outline @ axes(angle).T, axis=0)
+    return Detection(x, y, float(length), float(width), angle, outline)
+
+
+def axes(angle: float) -> Array:
+    """Unit vectors (x, y) along and across an axis at `angle` degrees, one in each row."""
+    cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return np.array([[cosine, -sine], [sine, cosine]])
+
+
+def overlaps(shapes: Sequence[Detection]) -> list[list[int]]:
+    """For each of one or more shapes, the others whose centre it covers, or that cover its own."""
+    centres = np.array([(shape.x, shape.y) for shape in shapes])
+    by_x = np.argsort(centres[:, 0])
+    xs = centres[by_x, 0]
+    found: list[list[int]] = [[] for _ in shapes]
+    for index, shape in enumerate(shapes):
+        first, last = xs.searchsorted((shape.x - shape.length, shape.x + shape.length))
+        band = by_x[first:last]
+        for other in band[np.abs(centres[band, 1] - shape.y) < shape.length].tolist():
+            if other != index and cv2.pointPolygonTest(shape.outline, centres[other], False) > 0:
+                found[index].append(other)
+                found[other].append(index)
+    return found
+
+
+def widened(detection: Detection, distances: Array) -> Array:
+    """The outline moved away from the centre by each of `distances`: (distances, points, 2)."""
+    outward = detection.outline - np.array([detection.x, detection.y])
+    outward /= np.maximum(np.hypot(*outward.T), 1)[:, None]
+    return detection.outline + distances[:, None, None] * outward
+
+
+def outline_of_mark(mark: Mark, typical_length: float) -> Array:
+    """The outline that a mark suggests: its own, the ellipse in its box, or a circle of typical size."""
+    if mark.outline is not None:
+        return evenly_spaced(mark.outline)
+    turn = np.arange(OUTLINE_POINTS) * (math.tau / OUTLINE_POINTS)
+    radii = np.maximum(mark.box or (typical_length, typical_length), 1) / 2
+    return (np.column_stack([np.cos(turn), np.sin(turn)]) * radii + (mark.x, mark.y)).astype(np.float32)
+
+
+def moved(detection: Detection, right: float, down: float) -> Detection:
+    outline = detection.outline + np.array([right, down], np.float32)
+    return replace(detection, x=detection.x + right, y=detection.y + down, outline=outline)

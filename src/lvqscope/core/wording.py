@@ -1,0 +1,18 @@
+"""Numbers and lists as sentences need them."""
+
+import math
+
+
+def percent(share: float, digits: int = 0) -> str:
+    return "–" if math.isnan(share) else f"{share:.{digits}%}"
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as "1 frame" or "1,200 classes"."""
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+
+
+def listed(names: list[str], most: int = 6) -> str:
+    """Such as "a, b and c", or "a, b and 9 more"."""
+    names = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -1,0 +1,1 @@
+"""What the detectors that need no marks have in common."""

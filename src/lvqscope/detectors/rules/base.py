@@ -1,0 +1,87 @@
+"""Finding objects by rules, which judge each against the typical object that a survey has measured."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+from lvqscope.core.arrays import Image
+from lvqscope.core.detection import Detection
+from lvqscope.core.frames import Frame, Region
+from lvqscope.core.outlines import moved
+from lvqscope.core.tiles import tiles
+from lvqscope.detectors.interface import Detector, Examples
+from lvqscope.detectors.rejection import AT_BORDER
+from lvqscope.detectors.rules.scene import Scene
+from lvqscope.detectors.rules.survey import survey_frames
+
+# In object lengths. Larger frames are segmented tile by tile, which bounds the memory.
+_TILE = 100
+_MARGIN = 6
+
+
+@dataclass(frozen=True)
+class Rules(Detector):
+    strength: float = 0.0
+    """How far a typical object stands out, as a share of the frame's brightness. 0: let each frame decide."""
+
+    SIZES_TRIED: ClassVar[int] = 1
+    """Where blobs come in several sizes, the survey takes the least round of this many."""
+
+    @abstractmethod
+    def scene(self, image: Image) -> Scene:
+        """The image made ready for the other steps."""
+
+    @abstractmethod
+    def surveyed(self, scenes: Sequence[Scene]) -> Self:
+        """With what the typical object of these scenes looks like. Without any, `strength` stays 0."""
+
+    @abstractmethod
+    def find(self, scene: Scene) -> list[Detection]:
+        """Objects that point forwards, and rejected ones, in the scene's pixels."""
+
+    @abstractmethod
+    def face(self, scene: Scene, shape: Detection) -> Detection:
+        """A shape in the scene's pixels, pointing forwards."""
+
+    @property
+    def outlined_share(self) -> float:
+        """How much of an object's length its outline covers."""
+        return 1.0
+
+    @classmethod
+    def fit(cls, examples: Examples) -> Self:
+        images = (frame.pixels for frame in examples.frames())
+        return survey_frames(cls, images, examples.object_length, examples.polarity)
+
+    def detect(self, frame: Frame) -> list[Detection]:
+        objects = []
+        for tile, own in self._tiles(frame.pixels):
+            scene = self.scene(tile.of(frame.pixels))
+            rules = self if self.strength else self.surveyed([scene])
+            in_frame = (moved(found, tile.left, tile.top) for found in rules.objects_in(scene))
+            objects += [found for found in in_frame if own.holds(found.x, found.y)]
+        return sorted(objects, key=lambda found: (found.y, found.x))
+
+    def objects_in(self, scene: Scene) -> list[Detection]:
+        """The objects of a prepared image, in the image's pixels."""
+        return [_in_image(scene, found) for found in self.find(scene)] if self.strength else []
+
+    def orient(self, image: Image, shapes: Sequence[Detection]) -> list[Detection]:
+        oriented = [
+            replace(shape, reason=AT_BORDER) for shape in shapes
+        ]  # stays so for one outside the frame
+        for tile, own in self._tiles(image):
+            if inside := [index for index, shape in enumerate(shapes) if own.holds(shape.x, shape.y)]:
+                scene = self.scene(tile.of(image))
+                for index in inside:
+                    shape = scene.from_frame(moved(shapes[index], -tile.left, -tile.top))
+                    oriented[index] = moved(_in_image(scene, self.face(scene, shape)), tile.left, tile.top)
+        return oriented
+
+    def _tiles(self, image: Image) -> Iterator[tuple[Region, Region]]:
+        return tiles(image.shape, _TILE * self.object_length, round(_MARGIN * self.object_length))
+
+
+def _in_image(scene: Scene, found: Detection) -> Detection:
+    return scene.to_frame(replace(found, reason=AT_BORDER) if scene.cuts(found) else found)

@@ -1,0 +1,102 @@
+"""A frame made ready for segmentation: grey, small, evenly lit, and free of gain and polarity."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from lvqscope.core.arrays import Array, Image
+from lvqscope.core.detection import Detection
+from lvqscope.core.names import Polarity
+from lvqscope.core.outlines import measure, widened
+from lvqscope.core.pixels import blur, rescale, to_grey, values_at, without_hot_pixels
+from lvqscope.detectors.rules.background import median_background
+
+WORKING_LENGTH = 40
+"""Frames are reduced until the typical object is this many pixels long. Outlines are finer than a pixel."""
+
+_BLACK = 0.1
+_CUT_SHARE = 0.25
+_AROUND = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
+_SMOOTHING = 0.75
+"""In pixels: enough to remove the comb that interlaced video leaves on moving cells."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    signal: Array
+    """Objects are positive, the background is zero, and the unit is the frame's brightness."""
+    visible: Array
+    """uint8: 0 where a black bar or the microscope's field stop hides the slide."""
+    object_length: float
+    """In pixels of `signal`."""
+    zoom: float
+    """Pixels of `signal` for each pixel of the frame."""
+    brightness: float
+    """The unit of `signal`, in the frame's own values."""
+
+    def cuts(self, detection: Detection) -> bool:
+        """Whether a good part of the outline runs along the border of the visible field."""
+        beyond = widened(detection, np.array([1.0]))
+        share = np.mean(values_at(self.visible, beyond) == 0)
+        # A cut across the tip of a head is short, but leaves the centre too close to the border.
+        room = np.array([detection.x, detection.y]) + 0.39 * self.object_length * _AROUND
+        return bool(share > (_CUT_SHARE if values_at(self.visible, room).all() else 0.15))
+
+    def to_frame(self, detection: Detection) -> Detection:
+        return _zoomed(detection, 1 / self.zoom)
+
+    def from_frame(self, detection: Detection) -> Detection:
+        return _zoomed(detection, self.zoom)
+
+
+def prepare_scene(
+    image: Image,
+    object_length: float,
+    polarity: Polarity,
+    widest: float = 1.0,
+    background_of: Callable[[Array, float], Array] = median_background,
+) -> Scene:
+    """`widest` is the widest black object that must not pass for a border, in typical lengths.
+
+    `background_of` takes a grey image and the typical length in its pixels.
+    """
+    zoom = min(1.0, WORKING_LENGTH / object_length)
+    grey = rescale(without_hot_pixels(to_grey(image)), zoom)
+    length = object_length * zoom
+    rows, columns = grey.shape
+    middle = grey[rows // 4 : rows - rows // 4, columns // 4 : columns - columns // 4]
+    level = float(np.median(middle[::3, ::3]))
+    # The range that objects can cover: a glint says nothing about dark ones.
+    span = (level if polarity == "dark" else float(grey.max())) - float(grey.min())
+    # On a dark field, black is background.
+    black = grey < (_BLACK * level if level > _BLACK * span else -np.inf)
+    visible = _visible_part(black.astype(np.uint8), widest * length)
+    filled = np.where(visible, grey, np.float32(level))
+    background = background_of(filled, length)
+    # Fluorescence has next to no background, so its brightest objects set the unit.
+    brightness = max(abs(level), 0.25 * span) or 1.0
+    if polarity == "dark":
+        # Absorbing objects lose contrast with the light that falls on them.
+        signal = (background - grey) / np.maximum(background, 0.5 * brightness)
+    else:
+        signal = (grey - background) / brightness
+    return Scene(blur(signal * visible, _SMOOTHING), visible, length, zoom, brightness)
+
+
+def _visible_part(black: Array, length: float) -> Array:
+    """All but the black areas that touch the border and are too long to be objects."""
+    if not (black[[0, -1]].any() or black[:, [0, -1]].any()):
+        return np.ones_like(black)
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(black)
+    pieces = np.asarray(labels, np.int32)
+    hides = np.zeros(len(boxes), np.uint8)
+    hides[pieces[[0, -1]]] = hides[pieces[:, [0, -1]]] = 1
+    hides[boxes[:, 2:4].max(axis=1) < min(2 * length, *black.shape)] = hides[0] = 0
+    return 1 - cv2.dilate(hides[pieces], np.ones((3, 3), np.uint8))
+
+
+def _zoomed(detection: Detection, zoom: float) -> Detection:
+    outline = (detection.outline + 0.5) * np.float32(zoom) - 0.5
+    return replace(measure(outline), angle=detection.angle, reason=detection.reason)

@@ -1,0 +1,155 @@
+"""The outline round a seed point, as the best closed path across a fan of rays.
+
+The rays follow an ellipse, which is refitted to the outline a few times. Each step sideways from the ellipse
+costs something, so the path crosses a tail or a neighbour's edge instead of following it.
+"""
+
+import math
+
+import numpy as np
+
+from lvqscope.core.arrays import Array
+from lvqscope.core.jit import kernel, tight_kernel
+from lvqscope.core.outlines import evenly_spaced
+
+_RAYS = 48
+_STEPS = 30
+_REACH = 1.8
+"""The rays' length, in radii of the ellipse."""
+_TURN = np.exp(2j * np.pi * np.arange(_RAYS) / _RAYS)
+_RADII = (np.arange(_STEPS) + 0.5) * _REACH / _STEPS
+_NEAREST_STEP = 4
+_INSIDE_STEPS = 12
+_STIFFNESS = 0.05
+_FIRST_RADIUS = 0.46
+"""In object lengths: the rays must reach a pale tip from a seed in the dense half."""
+
+
+def trace(signal: Array, x: float, y: float, length: float, first_knee: float) -> Array:
+    """The outline of the object at (x, y), which is roughly `length` pixels long.
+
+    `signal` is a grey float32 image in which objects are positive and the background is about zero. Values
+    above `first_knee` times the object's mean are compressed: the lower it is, the paler the parts included.
+    """
+    radius = _FIRST_RADIUS * length
+    ellipse = np.array([x, y, radius, 0, radius])
+    points = np.empty((_RAYS, 2))
+    profiles, gains = np.empty((2, _RAYS, _STEPS))
+    # A low knee pushes the outline outwards, so the last round moves it back to the steepest slope nearby.
+    for knee, pull, push in ((first_knee, 0.1, 0.12), (first_knee, 0.1, 0.12), (1.2, 1.0, 0.0)):
+        _sample_rays(signal, ellipse, profiles)
+        _edge_gains(profiles, gains, knee, pull, push)
+        _refit(best_closed_path(gains, _STIFFNESS), ellipse, points)
+    return evenly_spaced(points)
+
+
+@kernel
+def _sample_rays(signal: Array, ellipse: Array, profiles: Array) -> None:
+    for ray in range(_RAYS):
+        dx = ellipse[2] * _TURN[ray].real + ellipse[3] * _TURN[ray].imag
+        dy = ellipse[3] * _TURN[ray].real + ellipse[4] * _TURN[ray].imag
+        for step in range(_STEPS):
+            profiles[ray, step] = value_at(
+                signal, ellipse[0] + _RADII[step] * dx, ellipse[1] + _RADII[step] * dy
+            )
+
+
+@tight_kernel
+def value_at(signal: Array, x: float, y: float) -> float:
+    """Linear interpolation; beyond the border lies background."""
+    if not (0 <= x < signal.shape[1] - 1 and 0 <= y < signal.shape[0] - 1):
+        return 0.0
+    left, top = int(x), int(y)
+    upper = signal[top, left] + (x - left) * (signal[top, left + 1] - signal[top, left])
+    lower = signal[top + 1, left] + (x - left) * (signal[top + 1, left + 1] - signal[top + 1, left])
+    return upper + (y - top) * (lower - upper)
+
+
+@kernel
+def _edge_gains(profiles: Array, gains: Array, knee: float, pull: float, push: float) -> None:
+    """How steeply each ray falls at each step, less three costs.
+
+    They are for climbing on the way, which leads into a neighbour; for leaving the ellipse (`pull`); and for
+    stopping while there is signal just ahead (`push`).
+    """
+    inside = 1e-12
+    for ray in range(_RAYS):
+        for step in range(_INSIDE_STEPS):
+            inside += abs(profiles[ray, step]) / (_INSIDE_STEPS * _RAYS)
+    for ray in range(_RAYS):
+        for step in range(_STEPS):
+            value = profiles[ray, step] / inside
+            profiles[ray, step] = (1 + knee) * value / (knee + value) if value > 0 else value
+        climbed = 0.0
+        for step in range(_STEPS):
+            drop = profiles[ray, max(step - 1, 0)] - profiles[ray, min(step + 1, _STEPS - 1)]
+            climbed += 0.25 * max(-drop, 0.0)
+            ahead = max(profiles[ray, min(step + 3, _STEPS - 1)], 0.0)
+            cost = climbed + pull * (_RADII[step] - 1) ** 2 + push * ahead
+            gains[ray, step] = drop - cost if step >= _NEAREST_STEP else -1e3
+
+
+@kernel
+def best_closed_path(gains: Array, stiffness: float) -> Array:
+    """The step on each ray, as a fraction, of the round trip that collects the most of `gains` (rays, steps).
+
+    From one ray to the next, the path moves up to two steps, and pays `stiffness` times their square.
+    """
+    rays, steps = gains.shape
+    # Two laps, of which the middle is kept: by then the path has forgotten where it began and will end.
+    came_from = np.zeros((2 * rays, steps), np.int64)
+    totals = np.zeros((2 * rays + 1, steps))
+    for visit in range(2 * rays):
+        for step in range(steps):
+            best, origin = -1e30, step
+            for before in range(max(step - 2, 0), min(step + 3, steps)):
+                total = totals[visit, before] - stiffness * (step - before) ** 2
+                if total > best:
+                    best, origin = total, before
+            came_from[visit, step] = origin
+            totals[visit + 1, step] = best + gains[visit - rays if visit >= rays else visit, step]
+    step = 0
+    for last in range(steps):
+        if totals[2 * rays, last] > totals[2 * rays, step]:
+            step = last
+    path = np.zeros(rays)
+    for visit in range(2 * rays - 1, rays // 2 - 1, -1):
+        row = gains[visit % rays]
+        inner, outer = row[max(step - 1, 0)], row[min(step + 1, steps - 1)]
+        bend = 2 * row[step] - inner - outer
+        path[visit % rays] = step + (
+            min(max(0.5 * (outer - inner) / bend, -0.5), 0.5) if bend > 1e-9 else 0.0
+        )
+        step = came_from[visit, step]
+    return path
+
+
+@kernel
+def _refit(path: Array, ellipse: Array, points: Array) -> None:
+    """Turn the path into `points`, and `ellipse` into the one with the same centroid and second moments."""
+    for ray in range(_RAYS):
+        step = (path[ray - 1] + 2 * path[ray] + path[(ray + 1) % _RAYS]) / 4
+        radius = (step + 0.5) * _REACH / _STEPS
+        points[ray, 0] = radius * (ellipse[2] * _TURN[ray].real + ellipse[3] * _TURN[ray].imag)
+        points[ray, 1] = radius * (ellipse[3] * _TURN[ray].real + ellipse[4] * _TURN[ray].imag)
+    area = x = y = xx = xy = yy = 0.0
+    for ray in range(_RAYS):
+        x0, y0, x1, y1 = points[ray - 1, 0], points[ray - 1, 1], points[ray, 0], points[ray, 1]
+        triangle = (x0 * y1 - x1 * y0) / 2
+        area += triangle
+        x += triangle * (x0 + x1) / 3
+        y += triangle * (y0 + y1) / 3
+        xx += triangle * (x0 * x0 + x0 * x1 + x1 * x1) / 6
+        yy += triangle * (y0 * y0 + y0 * y1 + y1 * y1) / 6
+        xy += triangle * (2 * x0 * y0 + x0 * y1 + x1 * y0 + 2 * x1 * y1) / 12
+    x, y = x / area, y / area
+    xx, xy, yy = xx / area - x * x + 0.05, xy / area - x * y, yy / area - y * y + 0.05
+    for ray in range(_RAYS):
+        points[ray, 0] += ellipse[0]
+        points[ray, 1] += ellipse[1]
+    # Twice the square root of the covariance matrix maps the unit circle onto the ellipse.
+    root = math.sqrt(xx * yy - xy * xy)
+    scale = 2 / math.sqrt(xx + yy + 2 * root)
+    ellipse[0] += x
+    ellipse[1] += y
+    ellipse[2], ellipse[3], ellipse[4] = scale * (xx + root), scale * xy, scale * (yy + root)

@@ -1,0 +1,109 @@
+"""Which files in a folder are the user's. Every workflow start runs this, so it imports nothing heavy."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from lvqscope.core.errors import InputError
+
+IMAGE_SUFFIXES = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".jfif",
+    ".bmp",
+    ".tif",
+    ".tiff",
+    ".btf",
+    ".gif",
+    ".webp",
+    ".pgm",
+    ".ppm",
+)
+
+_EXPORT_ADVICE = {
+    suffix: advice
+    for suffixes, advice in {
+        ".czi .zvi .lsm .nd2 .lif .lof .oib .oif .oir .vsi .ims .dv .dm3 .dm4 .stk .ics .dcm .fits .jp2": (
+            "open it in Fiji and use File > Save As > Tiff"
+        ),
+        ".svs .ndpi .scn .mrxs .bif": "export the slide as TIFF tiles, for example with QuPath",
+        ".heic .heif .avif .jxl .psd .xcf .tga .dng .cr2 .cr3 .nef .arw .orf .rw2": (
+            "export it as PNG or TIFF from a photo program"
+        ),
+        ".avi .mp4 .m4v .mov .mkv .wmv .mpg .mpeg .webm": (
+            "export its frames as PNG, for example with `ffmpeg -i VIDEO frame%05d.png`"
+        ),
+    }.items()
+    for suffix in suffixes.split()
+}
+# Files with any other suffix, or none, are told by their first bytes: PNG, JPEG, TIFF or BMP.
+_NOT_IMAGES = (".txt", ".json", ".xml", ".csv", ".npy", ".roi", ".bak", ".orig", ".tmp", ".part", "~")
+_SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|BM.{4}\0{4}", re.DOTALL)
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+_SYSTEM_FOLDERS = frozenset({"__MACOSX", "$RECYCLE.BIN", "System Volume Information", "@eaDir", "lost+found"})
+
+
+def list_images(folder: Path) -> list[str]:
+    """The images in and below `folder`, as sorted relative POSIX paths.
+
+    A picture in a format that cannot be read is an error, unless it has been exported beside itself.
+    """
+    images, unreadable = [], []
+    for name in list_files(folder):
+        suffix = _suffix(name)
+        if suffix in _EXPORT_ADVICE:
+            unreadable.append(name)
+        elif suffix in IMAGE_SUFFIXES or (not suffix.endswith(_NOT_IMAGES) and _is_image(folder / name)):
+            images.append(name)
+    exported = {_stem(name).removesuffix(".ome") for name in images} if unreadable else set()
+    for name in unreadable:
+        if exported.isdisjoint((name, _stem(name))):
+            raise InputError(
+                f"{folder / name}: cannot read {_suffix(name)} files. "
+                f"Please {_EXPORT_ADVICE[_suffix(name)]}, and move the original out of {folder}."
+            )
+    for name in images:
+        if _UNDECODED_BYTE.search(name):  # no table or page could show this name
+            raise InputError(
+                f"{str(folder / name)!a}: this name is not UTF-8. Rename the file or its folder."
+            )
+    return images
+
+
+def list_files(folder: Path) -> list[str]:
+    """Every file in and below `folder` but hidden and system ones, as sorted relative POSIX paths."""
+    try:
+        return sorted(_walk(folder, "", frozenset(folder.resolve().parents)))
+    except OSError as error:
+        raise InputError(f"{error.filename}: cannot list this folder ({error.strerror}).") from error
+
+
+def _walk(folder: Path, prefix: str, ancestors: frozenset[Path]) -> Iterator[str]:
+    real_folder = folder.resolve()
+    if real_folder in ancestors:  # a link back up the tree
+        return
+    with os.scandir(folder) as entries:
+        visible = [entry for entry in entries if entry.name[0] != "." and entry.name not in _SYSTEM_FOLDERS]
+    for entry in visible:
+        # DirEntry.is_dir needs no system call, but fails on a link that points to itself.
+        if Path(entry).is_dir() if entry.is_symlink() else entry.is_dir():
+            yield from _walk(Path(entry), f"{prefix}{entry.name}/", ancestors | {real_folder})
+        else:
+            yield prefix + entry.name
+
+
+def _is_image(path: Path) -> bool:
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return False
+    with path.open("rb") as file:
+        return bool(_SIGNATURE.match(file.read(10)))
+
+
+def _suffix(name: str) -> str:
+    return name[name.rfind(".") :].lower()
+
+
+def _stem(name: str) -> str:
+    return name.rpartition(".")[0]

@@ -1,0 +1,19 @@
+"""Small pictures for pages, as JPEG bytes."""
+
+import cv2
+import numpy as np
+
+from lvqscope.core.arrays import Array
+
+
+def jpeg(picture: Array, quality: int = 85) -> bytes:
+    """Encode a uint8 grey or RGB picture."""
+    blue_first = picture if picture.ndim == 2 else cv2.cvtColor(picture, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".jpg", blue_first, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def stretched(values: Array) -> Array:
+    """Any grey or RGB values as uint8, using the range without letting a few extreme pixels set it."""
+    step = max(int(np.sqrt(values.size / 100_000)), 1)
+    low, high = np.quantile(values[::step, ::step], [0.0005, 0.9995])
+    return np.clip((values - low) * (255 / (high - low or 1)), 0, 255).astype(np.uint8)

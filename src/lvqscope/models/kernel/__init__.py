@@ -1,0 +1,1 @@
+"""Prototypes in a space that kernel ridge regression has learned."""

@@ -1,0 +1,60 @@
+"""The second stage: what else is in an object's sample."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lvqscope.core.arrays import Array, dense
+from lvqscope.models.probabilities import softmax
+from lvqscope.models.splits import blocks
+
+_IMAGINED_OBJECTS = 5.0
+_ROUNDS = 3
+_LEAST_PROBABILITY = 1e-12
+
+
+@dataclass(frozen=True)
+class ContextStage:
+    """Adds to each class's distance a component that compares the sample with those the class occurs in."""
+
+    priors: Array
+    """The class mix that the first stage's probabilities average to in training."""
+    prototypes: Array
+    """(classes, classes): row c points to the `enrichment` of the samples in which class c is found."""
+    sharpness: float
+    """The factor on the first stage's distances."""
+    weight: float
+    """The context's share, from 0 to 1, in how much the distances of training objects vary."""
+
+    def __call__(self, probabilities: Array, samples: Array) -> Array:
+        ratios, result = enrichment(probabilities, samples, self.priors), np.empty_like(probabilities)
+        for rows in blocks(len(samples)):
+            first = self.sharpness * logarithms(probabilities[rows])
+            result[rows] = softmax(first + ratios[rows] @ self.prototypes.T)
+        return result
+
+
+def logarithms(probabilities: Array) -> Array:
+    return np.log(np.maximum(probabilities, _LEAST_PROBABILITY))
+
+
+def enrichment(probabilities: Array, samples: Array, priors: Array) -> Array:
+    """For each object, the log of each class's frequency among the others of its sample over its prior.
+
+    A few imagined objects of the usual mix join every sample, so a small sample says little and a sample of
+    one says nothing. Each round counts again with the last round's frequencies as the priors.
+    """
+    samples, ratios = dense(samples), np.ones(probabilities.shape, np.float32)
+
+    def counted(rows: slice) -> Array:
+        weighted = probabilities[rows] * ratios[rows]
+        return weighted / weighted.sum(axis=1, keepdims=True)
+
+    for _ in range(_ROUNDS):
+        totals = np.zeros((samples.max(initial=0) + 1, len(priors)))
+        for rows in blocks(len(samples)):
+            np.add.at(totals, samples[rows], counted(rows).astype(float))
+        for rows in blocks(len(samples)):
+            others = np.maximum(totals[samples[rows]] - counted(rows), 0) + _IMAGINED_OBJECTS * priors
+            ratios[rows] = others / others.sum(axis=1, keepdims=True) / priors
+    return np.log(ratios, out=ratios)

@@ -1,0 +1,84 @@
+"""Learn the second stage, and keep it only if held-out samples gain from it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lvqscope.core.arrays import Array, dense
+from lvqscope.models.kernel.context import ContextStage, enrichment, logarithms
+from lvqscope.models.kernel.descent import most_probable
+from lvqscope.models.probabilities import cross_entropy
+
+_FEWEST_SAMPLES = 6
+_LEAST_EVIDENCE = 2.5  # standard errors
+_START, _SPREAD = (1.0, 0.5, 0.0), (0.1, 0.3, 0.1)  # of the three kinds of parameter in `ContextCost`
+_EVALUATIONS = 25
+
+
+def fit_context(
+    probabilities: Array, samples: Array, labelled: Array, codes: Array, folds: Array
+) -> tuple[ContextStage | None, dict[str, Any]]:
+    """The second stage if it helps, and its held-out scores.
+
+    `probabilities` are held out. `codes` and `folds` are those of the `labelled` rows; the other rows only
+    add to their samples.
+    """
+    if len(np.unique(samples[labelled])) < _FEWEST_SAMPLES:
+        return None, {}
+    priors = np.maximum(probabilities.mean(axis=0), 1e-6)
+    ratios = enrichment(probabilities, samples, priors)[labelled]
+    logs, samples = logarithms(probabilities[labelled]), samples[labelled]
+
+    scores = np.empty(logs.shape)
+    for fold in np.unique(folds):
+        held = folds == fold
+        sharpness, prototypes = _fit(logs[~held], ratios[~held], codes[~held])
+        scores[held] = sharpness * logs[held] + ratios[held] @ prototypes.T
+    right = scores.argmax(axis=1) == codes
+    evidence = _standard_errors(right.astype(float) - (logs.argmax(axis=1) == codes), samples)
+    summary = {"accuracy_with_context": float(right.mean()), "context_gain_in_standard_errors": evidence}
+    if evidence < _LEAST_EVIDENCE:
+        return None, summary
+    sharpness, prototypes = _fit(logs, ratios, codes)
+    first, second = (part.std(axis=1).mean() for part in (sharpness * logs, ratios @ prototypes.T))
+    return ContextStage(priors, prototypes, sharpness, float(second / (first + second))), summary
+
+
+@dataclass(frozen=True)
+class ContextCost:
+    """The second stage's cross-entropy, and its gradient.
+
+    The parameters are the sharpness, the pull of a class's own frequency, and then each class's pull from
+    every class's frequency.
+    """
+
+    logs: Array
+    ratios: Array
+    codes: Array
+
+    def prototypes(self, parameters: Array) -> Array:
+        classes = self.logs.shape[1]
+        return parameters[1] * np.eye(classes) + parameters[2:].reshape(classes, classes)
+
+    def __call__(self, parameters: Array) -> tuple[float, Array]:
+        scores = parameters[0] * self.logs + self.ratios @ self.prototypes(parameters).T
+        value, slope = cross_entropy(scores, self.codes, np.ones(len(self.codes)))
+        by_prototype = slope.T @ self.ratios
+        return value, np.append([np.vdot(slope, self.logs), np.trace(by_prototype)], by_prototype)
+
+
+def _fit(logs: Array, ratios: Array, codes: Array) -> tuple[float, Array]:
+    cost, counts = ContextCost(logs, ratios, codes), (1, 1, logs.shape[1] ** 2)
+    parameters = most_probable(cost, np.repeat(_START, counts), np.repeat(_SPREAD, counts), _EVALUATIONS)
+    return float(parameters[0]), cost.prototypes(parameters)
+
+
+def _standard_errors(gains: Array, samples: Array) -> float:
+    """The mean gain over its standard error, with whole samples as the independent units.
+
+    The variance is at least that of a sign test on the changed answers, which a few samples could miss.
+    """
+    deviations = np.bincount(dense(samples), gains - gains.mean())
+    variance = deviations @ deviations * len(deviations) / (len(deviations) - 1)
+    return float(gains.sum() / np.sqrt(max(variance, np.abs(gains).sum(), 1)))

@@ -1,0 +1,71 @@
+"""How unlike the training objects an object is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lvqscope.core.arrays import Array
+
+SIGNS = 3
+
+_FAR_SHARE = 0.01
+_KEPT_QUANTILES = 1001
+_MOST_DEVIATIONS = 4  # ordinary objects have the odd extreme value too
+# With few objects, a class's level leans on the common one, and the spreads on these usual values.
+_IMAGINED_OBJECTS = 5
+_USUAL_SPREADS = np.array([0.8, 0.4, 0.8])
+
+
+def signs_of_novelty(scaled: Array, scores: Array, gaps: Array, answers: Array) -> Array:
+    """(objects, 3): far from the answer's landmarks, far from its unit vector, and extreme in any columns.
+
+    `scores` and `gaps` are what the embedding makes of `scaled`. The scores keep nothing but the differences
+    between classes, and the landmarks' weights all but ignore some columns, so it takes all three signs.
+    """
+    gap = gaps[np.arange(len(answers)), answers]
+    miss = np.square(scores - np.eye(scores.shape[1])[answers]).sum(axis=1)
+    extremity = np.minimum(np.square(scaled), _MOST_DEVIATIONS**2).mean(axis=1)
+    return np.column_stack([np.log(gap + 1e-4), miss, np.log(extremity + 1e-2)])
+
+
+@dataclass(frozen=True)
+class NoveltyScale:
+    """What the signs of novelty come to for held-out training objects."""
+
+    levels: Array
+    """(classes, 3): the usual signs of objects that are given each class."""
+    spreads: Array
+    quantiles: Array
+    limit: float
+
+    @classmethod
+    def fit(cls, signs: Array, answers: Array, class_count: int) -> "NoveltyScale":
+        common = np.median(signs, axis=0)
+        levels = np.tile(common, (class_count, 1))
+        for code in np.unique(answers):
+            own = signs[answers == code]
+            levels[code] += (np.median(own, axis=0) - common) * len(own) / (len(own) + _IMAGINED_OBJECTS)
+        excess = signs - levels[answers]
+        spreads = np.average(
+            [np.quantile(excess, 0.95, axis=0), _USUAL_SPREADS],
+            axis=0,
+            weights=[len(signs), _IMAGINED_OBJECTS],
+        )
+        spreads = np.maximum(spreads, 0.05)
+        strangeness = _strangeness(excess / spreads)
+        # Under a hundred objects, even the strangest is too ordinary, so an exponential tail is added.
+        tail = max(0, -np.log(_FAR_SHARE * (len(signs) + 1)))
+        limit = np.quantile(strangeness, 1 - _FAR_SHARE, method="weibull") + tail / 2
+        return cls(
+            levels, spreads, np.quantile(strangeness, np.linspace(0, 1, _KEPT_QUANTILES)), float(limit)
+        )
+
+    def __call__(self, signs: Array, answers: Array) -> tuple[Array, Array]:
+        """The share of held-out training objects that are less strange, and whether each object is far."""
+        strangeness = _strangeness((signs - self.levels[answers]) / self.spreads)
+        return np.searchsorted(self.quantiles, strangeness) / len(self.quantiles), strangeness > self.limit
+
+
+def _strangeness(signs: Array) -> Array:
+    # A new class shows a little in both of the first two signs. The third only has to catch junk.
+    return np.maximum(signs[:, 0] + signs[:, 1], signs[:, 2])

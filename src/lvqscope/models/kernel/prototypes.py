@@ -1,0 +1,49 @@
+"""Prototypes, and the distances to them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lvqscope.core.arrays import Array
+from lvqscope.models.distances import squared_euclidean
+
+
+@dataclass(frozen=True)
+class Prototypes:
+    """Points in the learned space. A difference of one in distance is a factor of e in probability."""
+
+    positions: Array
+    codes: Array
+    """Ascending, with every class present."""
+    axis_weights: Array
+    handicaps: Array
+    """Added to the distance to each class. A rarer class has a larger one; the least is zero."""
+
+    def nearest(self, coordinates: Array) -> tuple[Array, Array]:
+        """The distance to each class's nearest prototype, and which that is."""
+        stretch = np.sqrt(self.axis_weights)
+        distances = squared_euclidean(coordinates * stretch, self.positions * stretch)
+        nearest = nearest_of_each_class(distances, self.codes)
+        return np.take_along_axis(distances, nearest, axis=1) + self.handicaps, nearest
+
+    def calibrated(self, factor: float, shifts: Array) -> "Prototypes":
+        """With every distance multiplied by `factor`, and then each class's shift added."""
+        handicaps = factor * self.handicaps + shifts
+        return replace(self, axis_weights=factor * self.axis_weights, handicaps=handicaps - handicaps.min())
+
+    def without_idle(self, coordinates: Array, codes: Array) -> "Prototypes":
+        """Only the prototypes that stand for one of these objects: the nearest of its class to it."""
+        busy = np.unique(self.nearest(coordinates)[1][np.arange(len(codes)), codes])
+        return replace(self, positions=self.positions[busy], codes=self.codes[busy])
+
+
+def nearest_of_each_class(distances: Array, codes: Array) -> Array:
+    """(objects, classes) columns of `distances`, whose classes are the ascending `codes`."""
+    counts = np.bincount(codes)
+    starts = np.cumsum(counts) - counts
+    nearest, least = np.tile(starts, (len(distances), 1)), distances[:, starts]
+    for place in range(1, counts.max()):
+        columns = starts + np.minimum(place, counts - 1)
+        nearest = np.where(distances[:, columns] < least, columns, nearest)
+        least = np.minimum(least, distances[:, columns])
+    return nearest

@@ -1,0 +1,1 @@
+"""The LVQ family, as scikit-learn estimators."""

@@ -1,0 +1,152 @@
+"""The training course that GLVQ and HLVQ share. GLVQ is the case of one Euclidean component."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from lvqscope.core.arrays import Array
+from lvqscope.models.initialisation import class_clusters, group_means
+from lvqscope.models.lvq.base import CostModel, check_real
+from lvqscope.models.lvq.codebook import Codebook, aligned_zeros, codebook_of
+from lvqscope.models.lvq.components import KINDS
+from lvqscope.models.lvq.coordinates import row_blocks
+from lvqscope.models.lvq.descent import Cost, Metric, descend, workspace
+from lvqscope.models.lvq.schedules import ANNEALING, Plateau, pieces
+
+_SURVEYED_EXAMPLES = 128
+_STRETCHES = 50  # step sizes change, and the weights are recorded, this often in a long run
+_SHORTEST_STRETCH = 250
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to train, worked out from the parameters and the shape of the data."""
+
+    widths: tuple[int, ...]
+    kinds: tuple[str, ...]
+    prototype_counts: Array
+    steps: int
+    total_cost: bool = True
+    weight_rate: float = 0.0
+    weight_schedule: str = "linear"
+
+
+class GradientModel(CostModel):
+    """Prototypes trained by `descent.descend`."""
+
+    learning_rate: float
+    steepness: float
+
+    @abstractmethod
+    def _plan(self, X: Array, codes: Array) -> Plan: ...
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_real(self.learning_rate, "learning_rate")
+        check_real(self.steepness, "steepness")
+
+    def _train(self, X: Array, codes: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+        plan = self._plan(X, codes)
+        bounds = np.cumsum((0, *plan.widths))
+        columns = [slice(*pair) for pair in pairwise(bounds)]
+        self._components = [
+            (KINDS[kind](X[:, part]), part) for kind, part in zip(plan.kinds, columns, strict=True)
+        ]
+        padded = aligned_zeros(*X.shape)
+        data = padded[:, : X.shape[1]]
+        for kind, part in self._components:
+            for rows in row_blocks(X):
+                data[rows, part] = kind.inward(X[rows, part])
+
+        surveyed = rng.permutation(len(X))[:_SURVEYED_EXAMPLES]
+        points = data[surveyed].astype(float)
+        self._metric = Metric(
+            bounds,
+            np.array([kind == "cauchy_schwarz" for kind in plan.kinds]),
+            self._mean_distances(points),
+            np.full(len(columns), 1 / len(columns)),
+        )
+        prototype_codes = np.repeat(np.arange(len(self.classes_)), plan.prototype_counts)
+        start_positions = self._inward(self._outward(self._starts(data, codes, plan, rng)))
+        distances = self._total_distances(points, start_positions)
+        typical = _typical_distance(distances, codes[surveyed, None] == prototype_codes)
+
+        book = codebook_of(start_positions)
+        # The more examples a prototype stands for, the less any one of them should move it.
+        rate = self.learning_rate * typical / np.sqrt(max(len(X) / len(prototype_codes), 1))
+        self._descend(book, padded, codes, plan, rate, rng)
+        return self._outward(book.rows), prototype_codes
+
+    def _descend(
+        self, book: Codebook, data: Array, codes: Array, plan: Plan, rate: float, rng: np.random.Generator
+    ) -> None:
+        class_starts = np.cumsum((0, *plan.prototype_counts))
+        class_weights = self._class_weights(codes)
+        # Unequal class weights move the boundary far from where it starts, and a steep sigmoid ignores
+        # the examples that would pull it there. So the more unequal they are, the flatter it begins.
+        evenness = class_weights.min() / class_weights.max()
+        work = workspace(len(plan.widths), len(book.rows))
+        plateau = None if self.tol is None else Plateau(self.tol)
+
+        self.n_steps_ = 0
+        self.errors_: list[float] = []
+        self._course_steps, self._weight_course = [0], [self._metric.weights.copy()]
+        while self.n_steps_ < plan.steps:
+            epoch = rng.permutation(len(data))[: plan.steps - self.n_steps_]
+            mistakes = 0.0
+            for order in pieces(
+                epoch, range(0, len(epoch), max(plan.steps // _STRETCHES, _SHORTEST_STRETCH))
+            ):
+                progress = self.n_steps_ / plan.steps
+                steepness = self.steepness * (evenness + (1 - evenness) * progress)
+                cost = Cost(plan.total_cost, float(steepness), class_weights)
+                rate_now = rate * ANNEALING["linear"](progress)
+                weight_rate = plan.weight_rate * ANNEALING[plan.weight_schedule](progress)
+                mistakes += descend(
+                    book, class_starts, self._metric, cost, data, codes, order, rate_now, weight_rate, work
+                )
+                self.n_steps_ += len(order)
+                self._course_steps.append(self.n_steps_)
+                self._weight_course.append(self._metric.weights.copy())
+            self.errors_.append(mistakes / len(epoch))
+            if plateau and plateau.reached(self.errors_[-1]):
+                break
+
+    def _mean_distances(self, points: Array) -> Array:
+        means = np.array(
+            [kind.distances(points[:, part], points[:, part]).mean() for kind, part in self._components]
+        )
+        return np.where(means > [kind.resolution for kind, _ in self._components], means, 1.0)
+
+    def _starts(self, data: Array, codes: Array, plan: Plan, rng: np.random.Generator) -> Array:
+        # Near a match, the Cauchy-Schwarz divergence is half the squared distance between unit vectors.
+        factors = np.where(self._metric.cauchy_schwarz, 0.5, 1.0) / self._metric.mean_distances
+        balanced = (
+            data if len(factors) == 1 else data * np.repeat(np.sqrt(factors), plan.widths).astype(np.float32)
+        )
+        return group_means(data, class_clusters(balanced, codes, plan.prototype_counts, rng))
+
+    def _inward(self, X: Array) -> Array:
+        return np.hstack([kind.inward(X[:, part]) for kind, part in self._components])
+
+    def _outward(self, points: Array) -> Array:
+        return np.hstack([kind.outward(points[:, part]) for kind, part in self._components])
+
+    def _total_distances(self, points: Array, prototypes: Array) -> Array:
+        totals = np.zeros((len(points), len(prototypes)))
+        factors = self._metric.weights / self._metric.mean_distances
+        for (kind, part), factor in zip(self._components, factors, strict=True):
+            totals += factor * kind.distances(points[:, part], prototypes[:, part])
+        return totals
+
+    def _distances(self, X: Array) -> Array:
+        return self._total_distances(self._inward(X), self._inward(self.prototypes_))
+
+
+def _typical_distance(distances: Array, own_class: Array) -> float:
+    """The median of (D₊ + D₋) / 2. The cost's gradient is inversely proportional to it."""
+    own = np.where(own_class, distances, np.inf).min(axis=1)
+    rival = np.where(own_class, np.inf, distances).min(axis=1)
+    return float(np.median(own + rival) / 2)

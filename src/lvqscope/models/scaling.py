@@ -1,0 +1,90 @@
+"""Bring columns of any unit and shape to a common scale."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from lvqscope.core.arrays import Array
+
+_LEVELS = (np.arange(64) + 0.5) / 64
+_NORMAL_SCORES = np.array([NormalDist().inv_cdf(level) for level in _LEVELS])
+
+# The curves tried: centred on the lowest, middle or highest quantile, and this wide in ranges of the column.
+_CENTRES = (len(_LEVELS) // 2, 0, -1)
+_WIDTHS = (0.3, 0.1, 0.03, 0.01, 0.003, 0.001)
+_MODE_GAP = 0.4
+
+
+@dataclass(frozen=True)
+class Scaler:
+    """Fills missing values with the median, evens out long tails, and standardises.
+
+    A column goes through ``asinh((x - centre) / width)``, which is straight near the centre and logarithmic
+    far from it. Centre and width are those that bring the column's quantiles closest to a normal
+    distribution's, so an area becomes nearly its logarithm and a pixel stays nearly as it is. Unlike ranks,
+    the curve keeps rising beyond the training values, so an extreme object still looks extreme.
+    A column that is constant or empty in training becomes zero.
+    """
+
+    median: Array
+    centre: Array
+    width: Array
+    mean: Array
+    gain: Array
+
+    @classmethod
+    def fit(cls, matrix: Array) -> "Scaler":
+        columns = matrix.shape[1]
+        # A block of columns at a time, so that the double-precision copies stay small.
+        blocks = [_fit_columns(matrix[:, start : start + 128]) for start in range(0, columns, 128)]
+        return cls(*np.hstack(blocks))
+
+    def transform(self, matrix: Array) -> Array:
+        """A finite float32 matrix of the same shape."""
+        scaled = _bend(matrix, self.median, self.centre, self.width)
+        scaled -= self.mean
+        scaled *= self.gain
+        return scaled
+
+
+def _bend(matrix: Array, median: Array, centre: Array, width: Array) -> Array:
+    values = np.array(matrix, dtype=np.float32, order="C")
+    np.copyto(values, median, where=~np.isfinite(values))
+    with np.errstate(over="ignore"):
+        values -= centre
+        values /= width
+    np.clip(values, -1e30, 1e30, out=values)
+    return np.arcsinh(values, out=values)
+
+
+def _fit_columns(matrix: Array) -> Array:
+    """The five rows of a `Scaler` for these columns."""
+    ordered = np.sort(np.where(np.isfinite(matrix), matrix, np.nan).astype(np.float32), axis=0)
+    known = np.isfinite(ordered).sum(axis=0)
+    ordered = np.nan_to_num(ordered).astype(np.float64)
+
+    def at(ranks: Array) -> Array:
+        return ordered[np.maximum(ranks.astype(int), 0), np.arange(len(known))]
+
+    median = (at((known - 1) // 2) + at(known // 2)) / 2
+    quantiles = at(_LEVELS[:, None] * known)
+    extent = quantiles[-1] - quantiles[0]
+    extent = np.where(extent > 0, extent, at(known - 1) - ordered[0])
+    extent = np.clip(np.where(extent > 0, extent, 1), 1e-30, 1e38)
+
+    centres = np.array([quantiles[row] for row in _CENTRES for _ in _WIDTHS])
+    widths = np.array([extent * share for _ in _CENTRES for share in _WIDTHS])
+    bent = np.arcsinh((quantiles - centres[:, None]) / widths[:, None])
+    bent -= bent.mean(axis=1, keepdims=True)
+    normality = (_NORMAL_SCORES @ bent) / np.maximum(np.linalg.norm(bent, axis=1), 1e-12)
+    # A wide gap away from the ends parts two modes, perhaps two classes, and a curve would close it.
+    two_modes = np.diff(quantiles[1:-1], axis=0).max(axis=0) > _MODE_GAP * extent
+    # Rounded, so that among equal curves the first and mildest wins.
+    best = np.where(two_modes, 0, normality.round(6).argmax(axis=0)), np.arange(len(known))
+
+    curve = np.array([median, centres[best], widths[best]], dtype=np.float32)
+    values = _bend(matrix, *curve).astype(np.float64)
+    spread = values.std(axis=0)
+    gain = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-9)
+    return np.vstack([curve, values.mean(axis=0), gain]).astype(np.float32)

@@ -1,0 +1,100 @@
+"""What a run must know of a data set before any job starts: its batches, and what kind of labels it has.
+
+Batches take seconds each. Those of the last run are kept as they were, so new images are all that a later
+run reads.
+"""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from lvqscope.core.errors import InputError
+from lvqscope.core.names import Source
+from lvqscope.io.atomic import write_json
+from lvqscope.io.folders import crop_class, pair_masks, survey_images
+from lvqscope.io.listing import list_images
+from lvqscope.planning.config import Dataset
+from lvqscope.planning.digests import Digests, digest
+from lvqscope.planning.labels import enough_to_train, marks_summary
+from lvqscope.workfiles.places import PLAN, TABLE_BATCH
+
+_IMAGES_PER_BATCH = {"frames": 100, "crops": 500}
+_BYTES_PER_BATCH = 200_000_000
+_SIMULATED_BATCHES = 2
+
+
+@dataclass(frozen=True)
+class Plan:
+    batches: dict[str, list[str] | list[int]]
+    """Image names by batch. Simulated frames do not exist yet, so theirs are [start, step] of the listing."""
+    trains: bool
+    survey: list[str] = field(default_factory=list)
+    masks: dict[str, str] = field(default_factory=dict)
+    marks: dict[str, Any] = field(default_factory=dict)
+    """See `marks_summary`."""
+
+    @property
+    def images(self) -> list[str]:
+        return sorted(image for batch in self.batches.values() for image in batch if isinstance(image, str))
+
+
+def plan_dataset(dataset: Dataset, digests: Digests, model_source: Source | None = None) -> Plan:
+    """`model_source` is what the data set's `model` was trained on."""
+    if dataset.source == "table":
+        return Plan({TABLE_BATCH: []}, trains=not dataset.model)
+    if dataset.simulate:
+        count = math.ceil(_SIMULATED_BATCHES * dataset.simulate)
+        return Plan({f"{start + 1}-of-{count}": [start, count] for start in range(count)}, not dataset.model)
+
+    images, previous = _own_images(dataset), saved_plan(dataset) or Plan({}, False)
+    present = set(images)
+    kept = [[str(image) for image in batch if image in present] for batch in previous.batches.values()]
+    new = _chunks(dataset, sorted(present.difference(*kept)))
+    by_folder = dataset.source == "crops" and any(crop_class(i, dataset.class_folders) for i in images)
+    labelled = dataset.labels or by_folder or enough_to_train(dataset.page_labels)
+    # Then a new sample is all that is read.
+    brings_its_survey = model_source == dataset.source and dataset.detector == "auto" and not dataset.polarity
+    return Plan(
+        batches={digest(batch): batch for batch in [*kept, *new] if batch},
+        trains=bool(labelled and not dataset.model),
+        survey=[] if brings_its_survey else survey_images(images, dataset.source),
+        masks=pair_masks(images, dataset.masks) if dataset.masks else {},
+        marks=marks_summary(dataset, images, previous.marks, digests),
+    )
+
+
+def saved_plan(dataset: Dataset) -> Plan | None:
+    try:
+        return Plan(**json.loads((dataset.results / PLAN).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def save_plan(dataset: Dataset, plan: Plan) -> None:
+    write_json(dataset.results / PLAN, vars(plan))
+
+
+def _own_images(dataset: Dataset) -> list[str]:
+    # With `frames: .`, the results and the masks lie among the frames.
+    root = dataset.path.resolve()
+    others = [folder.resolve() for folder in (dataset.results.parent, dataset.masks) if folder]
+    inner = tuple(f"{other.relative_to(root).as_posix()}/" for other in others if root in other.parents)
+    images = [image for image in list_images(dataset.path) if not image.startswith(inner)]
+    if not images:
+        raise InputError(f"Config, datasets.{dataset.name}: there are no images in {dataset.path}.")
+    return images
+
+
+def _chunks(dataset: Dataset, images: list[str]) -> Iterator[list[str]]:
+    chunk: list[str] = []
+    size = 0
+    for image in images:
+        chunk.append(image)
+        size += Path(dataset.path, image).stat().st_size
+        if len(chunk) == _IMAGES_PER_BATCH[dataset.source] or size >= _BYTES_PER_BATCH:
+            yield chunk
+            chunk, size = [], 0
+    yield chunk

@@ -1,0 +1,1 @@
+"""From answers for objects to results for samples."""

@@ -1,0 +1,36 @@
+"""Bring in the objects that are labelled but were rejected, missed or merged."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from lvqscope.api.amending import amend
+from lvqscope.api.object_labels import read_positions
+from lvqscope.core.names import Marked
+from lvqscope.core.progress import progress
+from lvqscope.workfiles.detectors import read_detectors
+from lvqscope.workfiles.segments import read_segments, write_segments
+from lvqscope.workfiles.tables import write_work_table
+
+
+def amend_objects(
+    *,
+    segments: Sequence[Path],
+    detectors: Path,
+    to_segments: Path,
+    to_outcomes: Path,
+    folder: Path,
+    labels: Path | None,
+    page_labels: Path | None,
+    keep_labels: Sequence[str],
+    marked: Marked | None,
+) -> None:
+    positions = read_positions(folder, labels, page_labels, keep_labels, marked)
+    assert positions is not None
+    frames = (
+        frame
+        for file in progress(segments, f"Checking the labels of {folder}")
+        for frame in read_segments(file)
+    )
+    amended, outcomes = amend(frames, positions, read_detectors(detectors), folder)
+    write_segments(to_segments, amended)
+    write_work_table(to_outcomes, outcomes)

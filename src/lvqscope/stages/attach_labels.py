@@ -1,0 +1,36 @@
+"""Match labels to objects, and list those that fit none."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from lvqscope.api.object_labels import object_labels, read_positions
+from lvqscope.core.names import Marked
+from lvqscope.core.progress import log
+from lvqscope.io.csv_out import write_csv
+from lvqscope.workfiles.object_labels import write_object_labels
+from lvqscope.workfiles.objects import StoredObjects
+from lvqscope.workfiles.tables import read_work_table
+
+
+def attach_labels(
+    *,
+    index: Path,
+    outcomes: Path | None = None,
+    to_labels: Path,
+    to_problems: Path,
+    folder: Path,
+    labels: Path | None,
+    page_labels: Path | None,
+    keep_labels: Sequence[str],
+    marked: Marked | None,
+) -> None:
+    positions = read_positions(folder, labels, page_labels, keep_labels, marked)
+    given, problems = object_labels(
+        StoredObjects(index).found, positions, read_work_table(outcomes) if outcomes else None
+    )
+    if len(problems):
+        log.warning(
+            "%s: %d labels could not be used. %s lists them.", folder, len(problems), to_problems.name
+        )
+    write_csv(problems, to_problems)
+    write_object_labels(to_labels, given, problems)

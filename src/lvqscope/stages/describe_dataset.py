@@ -1,0 +1,50 @@
+"""Write one data set's part of the report."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from lvqscope.api.model_file import read_model
+from lvqscope.core.names import Source
+from lvqscope.presets import PRESETS
+from lvqscope.ui.report.scores import Scores
+from lvqscope.ui.report.section import Classified, render_section
+from lvqscope.workfiles.detectors import read_detectors
+from lvqscope.workfiles.object_labels import read_label_problems
+from lvqscope.workfiles.objects import StoredObjects
+from lvqscope.workfiles.predictions import read_predictions
+from lvqscope.workfiles.scores import read_scores
+from lvqscope.workfiles.sections import write_section
+from lvqscope.workfiles.tables import read_work_table
+
+
+def describe_dataset(
+    *,
+    index: Path,
+    features: Sequence[Path],
+    segments: Sequence[Path] = (),
+    detectors: Path | None = None,
+    model: Path | None = None,
+    predictions: Path | None = None,
+    labels: Path | None = None,
+    scores: Path | None = None,
+    detection: Path | None = None,
+    to_section: Path,
+    name: str,
+    source: Source,
+    preset: str,
+    simulated: bool,
+    folder: Path,
+    sections: int,
+) -> None:
+    classified = None
+    if model and predictions and labels:
+        classified = Classified(
+            read_model(model),
+            read_predictions(predictions),
+            read_label_problems(labels),
+            Scores(**vars(read_scores(scores))) if scores else None,
+            read_work_table(detection) if detection else None,
+        )
+    store, used = StoredObjects(index, features, segments), read_detectors(detectors) if detectors else None
+    html = render_section(name, source, PRESETS[preset], simulated, folder, store, used, classified, sections)
+    write_section(to_section, name, html)

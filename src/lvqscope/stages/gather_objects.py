@@ -1,0 +1,28 @@
+"""Gather the batches of a data set into one list of objects and one of frames."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from lvqscope.api.object_tables import object_tables
+from lvqscope.core.names import Source
+from lvqscope.workfiles.object_index import write_index, write_object_tables
+from lvqscope.workfiles.segments import read_columns
+
+
+def gather_objects(
+    *,
+    segments: Sequence[Path],
+    to_objects: Path,
+    to_images: Path,
+    to_index: Path,
+    batches: Sequence[str],
+    source: Source,
+    default_sample: str,
+    class_folders: bool,
+    pixel_size: float | None,
+) -> None:
+    objects, images = object_tables(
+        map(read_columns, segments), source, default_sample, class_folders, pixel_size
+    )
+    write_object_tables(objects, images, to_objects, to_images)
+    write_index(to_index, objects, images, batches, notes=[])

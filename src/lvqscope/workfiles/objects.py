@@ -1,0 +1,65 @@
+"""A data set's objects with their features and outlines, read a batch at a time."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from lvqscope.core.arrays import Array, Features
+from lvqscope.core.detection import OUTLINE_POINTS
+from lvqscope.workfiles.feature_batch import read_column_names, read_features, read_thumbnails
+from lvqscope.workfiles.object_index import read_index
+from lvqscope.workfiles.segments import read_outlines
+
+
+class StoredObjects:
+    """`found` lists all objects and `images` the frames. `objects` lists the accepted ones, in the order of
+    objects.csv, and the methods take rows of it.
+    """
+
+    def __init__(self, index: Path, features: Sequence[Path] = (), segments: Sequence[Path] = ()) -> None:
+        """`features` and `segments` have a file for each batch, or none if they are not needed."""
+        self.found, self.images, self.batches, self.notes = read_index(index)
+        self._features, self._segments = features, segments
+        accepted = self.found["accepted"]
+        self.objects = self.found if accepted.all() else self.found[accepted].reset_index(drop=True)
+
+    @cached_property
+    def columns(self) -> dict[str, list[str]]:
+        """The names of each component's columns."""
+        return read_column_names(self._features[0])
+
+    @property
+    def components(self) -> tuple[str, ...]:
+        return tuple(self.columns)
+
+    def features(self, rows: Sequence[int] | Array, components: Sequence[str] | None = None) -> Features:
+        names = components or self.components
+        features = {name: np.empty((len(rows), len(self.columns[name])), np.float32) for name in names}
+        for batch, places, slots in self.by_batch(rows):
+            for name, matrix in read_features(self._features[batch], names).items():
+                features[name][places] = matrix[slots]
+        return features
+
+    def thumbnails(self, rows: Sequence[int] | Array) -> list[bytes]:
+        """Each object as a small, aligned JPEG; empty for the rows of a table."""
+        pictures = np.empty(len(rows), dtype=object)
+        for batch, places, slots in self.by_batch(rows):
+            pictures[places] = read_thumbnails(self._features[batch])[slots].tolist()
+        return pictures.tolist()
+
+    def outlines(self, found: pd.DataFrame) -> Array:
+        """The outlines of some rows of `found` or `objects`."""
+        outlines = np.empty((len(found), OUTLINE_POINTS, 2), np.float32)
+        for batch, places in found.groupby("batch").indices.items():
+            outlines[places] = read_outlines(self._segments[batch])[found["detection"].to_numpy()[places]]
+        return outlines
+
+    def by_batch(self, rows: Sequence[int] | Array) -> Iterator[tuple[int, Array, Array]]:
+        """Each batch that holds some of `rows`, with their places in `rows` and their slots in the batch."""
+        rows = np.asarray(rows, dtype=np.intp)
+        batches, slots = self.objects["batch"].to_numpy()[rows], self.objects["slot"].to_numpy()[rows]
+        for batch, places in pd.Series(batches).groupby(batches).indices.items():
+            yield batch, places, slots[places]

@@ -1,0 +1,21 @@
+"""The `TrainingSet`, field by field."""
+
+from dataclasses import fields
+from pathlib import Path
+
+from lvqscope.core.arrays import Array, prefixed
+from lvqscope.evaluation.training_set import TrainingSet
+from lvqscope.io.archive import Archive, write_archive
+
+
+def write_training_set(path: Path, data: TrainingSet) -> None:
+    entries = {field.name: getattr(data, field.name) for field in fields(data)}
+    write_archive(path, prefixed("features", entries.pop("features")) | entries)
+
+
+def read_training_set(path: Path) -> TrainingSet:
+    with Archive(path) as archive:
+        arrays = {field.name: archive[field.name] for field in fields(TrainingSet) if field.type is Array}
+        return TrainingSet(
+            archive.below("features"), archive.value("classes"), archive.value("unit"), **arrays
+        )

@@ -1,0 +1,70 @@
+"""From the pipeline's results to the page, and back."""
+
+from contextlib import chdir, closing
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.pipeline import run_pipeline
+from lvqscope.api.object_labels import object_labels, read_positions
+from lvqscope.cli import gallery_of
+from lvqscope.planning.config import load_config
+from lvqscope.simulation.simulate import simulate
+from lvqscope.store import ObjectStore
+from lvqscope.ui.page.gallery import Answer
+from lvqscope.ui.page.pictures import Pictures
+from lvqscope.ui.page.session import Session
+
+DATASETS = {
+    "frames": {"preset": "sperm", "frames": "frames", "labels": "some.csv", "object_length": 35},
+    "crops": {"preset": "sperm", "crops": "crops", "object_length": 35},
+}
+
+
+@pytest.fixture(scope="module")
+def datasets(tmp_path_factory):
+    """Frames with a few labels, and crops of which some lie in class folders."""
+    with chdir(tmp_path_factory.mktemp("lab")):
+        simulate("sperm", Path(), seed=0, scale=0.02)
+        labels = pd.read_csv("labels.csv")
+        labels[:6].to_csv("some.csv", index=False)
+        for number, (image, x, y, label) in enumerate(labels[:12].itertuples(index=False)):
+            folder = Path("crops", label if number < 6 else "")
+            folder.mkdir(parents=True, exist_ok=True)
+            crop = cv2.getRectSubPix(cv2.imread(f"frames/{image}"), (64, 64), (x, y))
+            cv2.imwrite(str(folder / f"{number}.png"), crop)
+        run_pipeline(Path(), {"datasets": DATASETS}, "features")
+        yield load_config(Path("config.yaml")).datasets
+
+
+@pytest.mark.parametrize("source", DATASETS)
+def test_the_pipeline_gets_the_pages_labels_beside_the_users_own(datasets, source):
+    dataset, own_file = datasets[source], Path("some.csv").read_bytes()
+    gallery = gallery_of(dataset)
+    assert 4 <= len(gallery.own_labels) <= 6
+    corrected = next(iter(gallery.own_labels))
+    with closing(Session(gallery, dataset.page_labels)) as session:
+        question = session.next_question("label")
+        session.answer(question.row, Answer("new", question.chosen))
+        session.answer(corrected, Answer("corrected", "review"))
+
+    positions = read_positions(dataset.path, dataset.own_labels, dataset.page_labels, (), None)
+    labels = object_labels(ObjectStore(dataset.results).found, positions)[0]["label"]
+    assert question.row not in gallery.own_labels
+    assert labels[labels != ""].to_dict() == gallery.own_labels | {
+        question.row: "new",
+        corrected: "corrected",
+    }
+    assert gallery_of(dataset).own_labels == gallery.own_labels
+    assert Path("some.csv").read_bytes() == own_file
+
+
+@pytest.mark.parametrize("source", DATASETS)
+def test_the_close_up_is_turned_like_the_prototypes_pictures(datasets, source):
+    gallery = gallery_of(datasets[source])
+    close_up = cv2.imdecode(np.frombuffer(Pictures(gallery).close_up(0), np.uint8), cv2.IMREAD_GRAYSCALE)
+    along, across = close_up[240, 110:370], close_up[110:370, 240]
+    assert along.mean() < 0.8 * across.mean()  # a dark head, lying level
