@@ -23,7 +23,7 @@ def run_example(name: str, target: str, variant: str = "", **changes: Any) -> Pa
     A run with `changes` to the data set's settings needs the name of a `variant`, to keep its results apart.
     """
     dataset = yaml.safe_load((ROOT / "config" / "examples" / f"{name}.yaml").read_bytes())["datasets"][name]
-    for source in dataset.keys() & {"frames", "crops", "table"}:
+    for source in dataset.keys() & {"frames", "crops", "table", "labels"}:
         dataset[source] = str(DATA / Path(dataset[source]).relative_to("../shared/data"))
     folder = FOLDER / f"{name}{variant}"
     run_pipeline(folder, {"datasets": {name: dataset | changes}}, target)
@@ -47,6 +47,6 @@ def job_costs(results: Path) -> pd.DataFrame:
     rows = []
     for log in results.rglob("*.log"):
         seconds, megabytes = re.findall(r"Done: ([\d.]+) s .* (\d+) MB", log.read_text(encoding="utf-8"))[0]
-        stage = log.stem if log.parent.name in ("logs", results.name) else log.parent.name
+        stage = log.stem if log.parent.name == "logs" else log.parent.name
         rows.append({"stage": stage, "seconds": float(seconds), "megabytes": int(megabytes)})
     return pd.DataFrame(rows)

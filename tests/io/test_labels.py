@@ -199,3 +199,49 @@ def test_published_annotations_give_the_published_positions(real_data, name, kee
     nearest = distances.groupby(pairs["index"]).min()
     assert len(nearest) == len(truth) == len(labels)
     assert nearest.max() < 1.5  # the truth measures from the image's corner, or from pixel 1
+
+
+@pytest.fixture
+def one_frame(tmp_path):
+    (tmp_path / "one").mkdir()
+    PIL.Image.new("L", (200, 100)).save(tmp_path / "one" / "a.png")
+    return tmp_path / "one"
+
+
+def one_shape(kind, points):
+    return json.dumps({"shapes": [{"label": "oak", "shape_type": kind, "points": points}]})
+
+
+VOC_BOX = "<xmin>80.5</xmin><ymin>40.5</ymin><xmax>120.5</xmax><ymax>60.5</ymax>"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "box", "traced"),
+    [
+        ("a.txt", "0 0.5 0.5 0.2 0.2", (40, 20), False),
+        ("a.txt", "0 0.4 0.5 0.5 0.4 0.6 0.5 0.5 0.6", (40, 20), True),
+        (
+            "a.xml",
+            f"<annotation><object><name>oak</name><bndbox>{VOC_BOX}</bndbox></object></annotation>",
+            (40, 20),
+            False,
+        ),
+        ("a.json", one_shape("rectangle", [[120, 60], [80, 40]]), (40, 20), False),
+        ("a.json", one_shape("circle", [[100, 50], [106, 58]]), (20, 20), False),
+        ("a.json", one_shape("polygon", [[80, 50], [100, 40], [120, 50], [100, 60]]), (40, 20), True),
+    ],
+)
+def test_boxes_and_outlines_keep_their_size_and_mark_their_frame_in_full(one_frame, name, text, box, traced):
+    (one_frame / name).write_text(text)
+    (row,) = read_labels(one_frame / name, one_frame).to_dict("records")
+    assert (row["x"], row["y"], *row["shape"].box) == pytest.approx((99.5, 49.5, *box))
+    assert (row["shape"].outline is not None, row["in_full"]) == (traced, True)
+    assert not read_labels(one_frame / name, one_frame, marked="some")["in_full"].any()
+
+
+def test_points_mark_their_frame_in_full_only_if_the_config_says_so(one_frame):
+    (one_frame / "a.json").write_text(one_shape("point", [[100, 50]]))
+    assert not read_labels(one_frame / "a.json", one_frame)["in_full"].any()
+    (one_frame / "t.csv").write_text("image,x,y,length,width\na.png,5,6,30,20\n")
+    (row,) = read_labels(one_frame / "t.csv", one_frame, marked="all").to_dict("records")
+    assert (row["label"], row["shape"].box, row["in_full"]) == ("object", (25, 25), True)
