@@ -1,13 +1,15 @@
 """The cache of compiled kernels. A fresh import of a small package stands in for a new job."""
 
-import errno
 import importlib
+import os
 import subprocess
 import sys
-from pathlib import Path
 
 import numba
 import pytest
+from filelock import FileLock, Timeout
+
+from lvqscope.core import jit
 
 CALLER = """
 from lvqscope.core.jit import kernel
@@ -18,6 +20,7 @@ from toy_kernels.constants import OFFSET
 def answer(x):
     return twice(x) + OFFSET
 """
+JOB = "from toy_kernels.caller import answer; print(answer({}))"
 CALLEE = """
 from lvqscope.core.jit import tight_kernel
 
@@ -68,11 +71,19 @@ def test_an_edit_in_another_file_is_noticed(package, name, source, expected):
     assert [new_job(), new_job()] == [(expected, False), (expected, True)]
 
 
-def test_a_damaged_file_is_replaced(package):
+def test_recompiling_takes_up_a_changed_constant(package):
     new_job()
-    for path in package.glob("__pycache__/*.nbc"):
-        path.write_bytes(path.read_bytes()[:-100])
-    assert [new_job(), new_job()] == [(21, False), (21, True)]
+    caller = sys.modules["toy_kernels.caller"]
+    caller.OFFSET = 7
+    caller.answer.recompile()
+    assert caller.answer(10) == 27
+
+
+def test_another_processor_keeps_files_of_its_own(package, monkeypatch):
+    new_job()
+    monkeypatch.setattr(jit, "_PLATFORM", "another")
+    assert new_job() == (21, False)
+    assert len(list(package.glob("__pycache__/caller.*.nbi"))) == 2
 
 
 def test_kernels_run_with_no_folder_to_write_to(package, monkeypatch):
@@ -83,23 +94,44 @@ def test_kernels_run_with_no_folder_to_write_to(package, monkeypatch):
     assert [new_job(), new_job()] == [(21, False), (21, False)]
 
 
-def test_a_full_disk_leaves_no_file_and_no_error(package, monkeypatch):
-    def write_half(path, content):
-        with path.open("wb") as file:
-            file.write(content[: len(content) // 2])
-        raise OSError(errno.ENOSPC, "No space left on device")
+def test_a_full_disk_leaves_no_code_and_no_error(package):
+    """A limit on the size of files stands in for it."""
+    pytest.importorskip("resource")
+    script = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))\n" + JOB.format(10)
+    job = subprocess.run([sys.executable, "-B", "-c", script], cwd=package.parent, stdout=subprocess.PIPE)
+    assert job.stdout.strip() == b"21"
+    assert not list(package.glob("__pycache__/*.nb?"))
 
-    monkeypatch.setattr(Path, "write_bytes", write_half)
-    assert new_job() == (21, False)
-    assert not list(package.glob("__pycache__/*"))
+
+def test_code_is_stored_under_the_folders_lock(package, monkeypatch):
+    lock, locked, replace = (
+        FileLock(package / "__pycache__" / "lvqscope.lock", blocking=False),
+        [],
+        os.replace,
+    )
+
+    def is_locked():
+        try:
+            with lock:
+                return False
+        except Timeout:
+            return True
+
+    def watched(*paths):
+        locked.append(is_locked())
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", watched)
+    new_job()
+    assert locked == [True] * 4  # an index and the code, for each of two kernels
+    assert not is_locked()
 
 
 def test_jobs_that_start_together_each_get_their_own_code(package):
     values = ["10", "0.25", "10"]
-    script = "from toy_kernels.caller import answer; print(answer({}))"
     jobs = [
         subprocess.Popen(
-            [sys.executable, "-c", script.format(value)], cwd=package.parent, stdout=subprocess.PIPE
+            [sys.executable, "-c", JOB.format(value)], cwd=package.parent, stdout=subprocess.PIPE
         )
         for value in values
     ]

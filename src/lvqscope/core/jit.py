@@ -1,43 +1,44 @@
 """The one way that this package compiles a loop.
 
-Numba chooses where machine code is kept (NUMBA_CACHE_DIR, else `__pycache__`, else the user's cache
-folder), but its way of storing it there is replaced, because it is unsafe for jobs that start together.
-Numba numbers its data files through an unlocked index, so two kinds of processor can claim the same
-number. It writes that index before the data, so another job can load the code of an older source. It
-fails if it cannot write. And it does not notice an edit to a kernel that is called from another file.
+Numba keeps the machine code on disk (`cache=True`). Left to itself, that is unsafe in three ways:
+
+- It does not notice an edit to a callee or a constant in another file. So a kernel's files are named by a
+  digest of every source that it may depend on, and of the processor.
+- It numbers a kernel's signatures through an unlocked index, so jobs that start together can store two under
+  one number. So they take turns, under a file lock.
+- It fails if it cannot write. So where there is no room, each process compiles for itself.
 """
 
-import contextlib
+import ast
 import hashlib
 import inspect
-import pickle
+import os
 import sys
-import uuid
-from collections.abc import Callable, Iterator
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, serialize
+from filelock import FileLock
+from llvmlite import binding as llvm
+from numba.core import event
 from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, so that they vectorise; infinities and NaN keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
-_OPTIONS: dict[str, Any] = {
-    "nogil": True,
-    "fastmath": _FAST_MATH,
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-}
-_CONSTANT_TYPES = (int, float, str, tuple, np.generic, np.ndarray)
+_OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
+_PLATFORM = f"{llvm.get_host_cpu_name()} {numba.__version__} {np.__version__} {sorted(_FAST_MATH)}"
+_ROOM_BYTES = 1 << 20  # more than the largest kernel's machine code
+_LOCK_NAME = "lvqscope.lock"
 
-# Read on import, since a file may be edited while a job runs.
-_OWN_SOURCE = Path(__file__).read_bytes()
-_sources: dict[Any, bytes] = {}
+_cached_kernels: set[Any] = set()
 
 
 def kernel(function: Function) -> Function:
@@ -46,77 +47,70 @@ def kernel(function: Function) -> Function:
 
 
 def tight_kernel(function: Function) -> Function:
-    """A `kernel` that creates no arrays (views are fine), and is inlined into the kernels that call it.
-
-    It counts no references to its arguments, which otherwise can take half the time of a short step.
-    """
-    return _compiled(function, _nrt=False, forceinline=True)
+    """A `kernel` that is inlined into the kernels that call it."""
+    return _compiled(function, forceinline=True)
 
 
 def _compiled(function: Function, **options: Any) -> Function:
-    compiled: Any = numba.njit(**_OPTIONS, **options)(function)
-    # With nowhere to write, Numba raises RuntimeError, and each process compiles for itself.
-    with contextlib.suppress(RuntimeError, OSError):
-        _sources[function] = hashlib.sha256(Path(inspect.getfile(function)).read_bytes()).digest()
-        compiled._cache = _Cache(function)
-    return cast(Function, compiled)
+    function.__qualname__ += f"_{_digest(function.__module__)}"  # Numba names the files after this
+    # Numba raises RuntimeError if it finds no folder to write to.
+    with suppress(RuntimeError, OSError):
+        compiled = numba.njit(cache=True, **_OPTIONS, **options)(function)
+        if not is_jitted(compiled):  # under NUMBA_DISABLE_JIT
+            return function
+        _check_room(compiled.stats.cache_path)
+        _cached_kernels.add(compiled)
+        return cast(Function, compiled)
+    return cast(Function, numba.njit(**_OPTIONS, **options)(function))
 
 
-class _Cache(caching.FunctionCache):
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._cache_file: Any = _Files(Path(self.cache_path), function)
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with contextlib.suppress(OSError):  # a full disk only costs the next job a compilation
-            super().save_overload(sig, data)
-
-
-class _Files:
-    """One file for each signature and processor, replaced in one step, that says what it was made from."""
-
-    def __init__(self, folder: Path, function: Callable[..., Any]) -> None:
-        self._folder = folder
-        self._function = function
-
-    def load(self, key: tuple[Any, ...]) -> Any:
-        try:
-            stored = self._path(key).read_bytes()
-        except OSError:
-            return None
-        seal, code = stored[:32], stored[32:]
-        return pickle.loads(code) if seal == self._seal(code) else None
-
-    def save(self, key: tuple[Any, ...], data: Any) -> None:
-        code = serialize.dumps(data)
-        draft = self._folder / f"{uuid.uuid4().hex}.tmp"
-        try:
-            draft.write_bytes(self._seal(code) + code)
-            draft.replace(self._path(key))
-        finally:
-            draft.unlink(missing_ok=True)
-
-    def _path(self, key: tuple[Any, ...]) -> Path:
-        signature, processor = key[:2]
-        variant = repr((signature, processor, numba.__version__, np.__version__, sys.version))
-        name = f"{self._function.__module__}.{self._function.__name__}"
-        return self._folder / f"{name}.{hashlib.sha256(variant.encode()).hexdigest()[:16]}.nbc"
-
-    def _seal(self, code: bytes) -> bytes:
-        """A digest that changes if the stored code is damaged or anything it was compiled from is edited."""
-        return hashlib.sha256(b"".join([_OWN_SOURCE, *_ingredients(self._function, set()), code])).digest()
+def _digest(module: str) -> str:
+    """Of the platform, the module's source, and all that it imports from its package, at any remove."""
+    package, names = module.partition(".")[0], [module]
+    digest = hashlib.sha256(_PLATFORM.encode())
+    for name in names:  # grows as it is read
+        source = Path(inspect.getfile(sys.modules[name])).read_bytes()
+        digest.update(source)
+        own = (each for each in _imports(source) if each.startswith(f"{package}.") and each in sys.modules)
+        names += [each for each in own if each not in names]
+    return digest.hexdigest()[:16]
 
 
-def _ingredients(function: Any, seen: set[Any]) -> Iterator[bytes]:
-    """The source of `function`, the constants that it freezes, and the same of each kernel it calls."""
-    seen.add(function)
-    yield _sources.get(function, b"")
-    names = function.__code__.co_names
-    values = [function.__globals__.get(name) for name in names]
-    modules = [value for value in values if isinstance(value, ModuleType) and value is not np]
-    values += [vars(module).get(name) for module in modules for name in names]
-    for value in values:
-        if is_jitted(value) and value.py_func not in seen:
-            yield from _ingredients(value.py_func, seen)
-        elif isinstance(value, _CONSTANT_TYPES):
-            yield value.tobytes() if isinstance(value, np.ndarray) else repr(value).encode()
+@cache
+def _imports(source: bytes) -> list[str]:
+    """The names that this source imports at its top. Not all of them are modules."""
+    names = set()
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            names |= {str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)}
+    return sorted(names)
+
+
+@cache
+def _check_room(folder: str) -> None:
+    """Raise OSError if the folder cannot be locked or is full. Only a real write shows a spent quota."""
+    with FileLock(Path(folder, _LOCK_NAME)), tempfile.TemporaryFile(dir=folder) as probe:
+        probe.write(os.urandom(_ROOM_BYTES))
+
+
+class _StoreInTurn(event.Listener, threading.local):
+    """Numba stores a kernel after compiling it and before it frees its compiler. This locks for that time."""
+
+    def __init__(self) -> None:
+        self._held = ExitStack()
+
+    def on_start(self, _: event.Event) -> None:
+        pass
+
+    def on_end(self, ended: event.Event) -> None:
+        if ended.kind == "numba:compiler_lock":
+            self._held.close()
+        elif (compiled := ended.data["dispatcher"]) in _cached_kernels:
+            self._held.enter_context(FileLock(Path(compiled.stats.cache_path, _LOCK_NAME)))
+
+
+_listener = _StoreInTurn()
+event.register("numba:compile", _listener)
+event.register("numba:compiler_lock", _listener)

@@ -15,6 +15,7 @@ import numpy as np
 from lvqscope.core.arrays import Array
 from lvqscope.core.jit import tight_kernel
 from lvqscope.models.distances import LEAST_COSINE
+from lvqscope.models.lvq.borrowing import borrowed
 from lvqscope.models.lvq.codebook import FIRST, Codebook, aligned_zeros, measure, mirror, move, nearest
 
 _LONGEST_SHARE = 0.5  # of the way to the example: the gradient has no bound where distances vanish
@@ -65,7 +66,8 @@ def descend(
     work: Workspace,
 ) -> float:
     """Take a step for each example in `order`. Returns how many were misclassified, by class weight."""
-    mistakes = 0.0
+    book, metric, work = Codebook(*borrowed(book)), Metric(*borrowed(metric)), Workspace(*borrowed(work))
+    X, mistakes = borrowed(X), 0.0
     for example in order:
         x, code = X[example], codes[example]
         own, rival = _winners(book, class_starts[code], class_starts[code + 1], metric, x, work)
