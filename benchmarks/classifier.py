@@ -11,7 +11,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.real_data import DATA
 from lvqscope.core.metrics import calibration_error
-from lvqscope.models.kernel.fit import fit_classifier
+from lvqscope.models.fit import fit_classifier
+from lvqscope.models.interface import Classifier, TrainingData
+from lvqscope.models.settings import ClassifierSettings
 from lvqscope.models.splits import deal_groups
 
 _FOLDS = 10
@@ -30,6 +32,10 @@ def main() -> None:
             print(f"| {shape[0]:,} × {shape[1]:,}, {shape[2]} | {' | '.join(_cost(*shape))} |", flush=True)
 
 
+def _fit(data: TrainingData) -> Classifier:
+    return fit_classifier(data, ClassifierSettings(), seed=0)[0]
+
+
 def _tables() -> Iterator[tuple[str, np.ndarray, np.ndarray, np.ndarray]]:
     for name in ("seasonal", "hauls"):
         table = pd.read_csv(DATA / "zooscan" / f"{name}.csv")
@@ -45,12 +51,12 @@ def _held_out(values: np.ndarray, labels: np.ndarray, samples: np.ndarray) -> li
     with_context, ordinary = 0, []
     for fold in range(_FOLDS):
         train, test = folds != fold, folds == fold
-        model, _ = fit_classifier({"x": values[train]}, labels[train], samples[train], samples[train], {}, 0)
+        model = _fit(TrainingData({"x": values[train]}, labels[train], samples[train], samples[train], {}))
         evidence = model.classify({"x": values[test]})
         stages = evidence.probabilities, model.apply_context(evidence.probabilities, samples[test])
         confidences[:, test] = np.max(stages, axis=2)
         right[:, test] = model.classes[np.argmax(stages, axis=2)] == labels[test]
-        with_context += model.context is not None
+        with_context += model.uses_context
         ordinary += list(evidence.far[np.isin(labels[test], model.classes)])
     errors = [f"{calibration_error(*stage):.3f}" for stage in zip(confidences, right, strict=True)]
     return [*errors, f"{with_context} of {_FOLDS}", f"{np.mean(ordinary):.1%}"]
@@ -62,7 +68,7 @@ def _unfamiliar(values: np.ndarray, labels: np.ndarray, samples: np.ndarray) -> 
     shuffled = np.random.default_rng(0).permuted(values, axis=0)
     for turn in range(_FOLDS):
         train = ~np.isin(labels, classes[turn::_FOLDS])
-        model, _ = fit_classifier({"x": values[train]}, labels[train], samples[train], None, {}, 0)
+        model = _fit(TrainingData({"x": values[train]}, labels[train], samples[train], None, {}))
         unseen += list(model.classify({"x": values[~train]}).far)
         junk.append(model.classify({"x": shuffled}).far.mean())
     return [f"{np.mean(unseen):.0%}", f"{np.mean(junk):.0%}"]
@@ -76,7 +82,7 @@ def _cost(objects: int, columns: int, classes: int) -> list[str]:
     values += 0.15 * rng.standard_normal((classes, columns), np.float32)[codes]
     features = dict(zip("abcde", np.hsplit(values, 5), strict=True))
     began = time.process_time()
-    model, _ = fit_classifier(features, codes.astype(str), samples, samples, {}, 0)
+    model = _fit(TrainingData(features, codes.astype(str), samples, samples, {}))
     fitted = time.process_time()
     model.classify(features)
     each = (time.process_time() - fitted) / objects

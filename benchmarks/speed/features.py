@@ -15,7 +15,6 @@ from cp_measure.core.numba.measuretexture import get_texture
 
 from benchmarks.speed.race import Race, best_seconds
 from lvqscope.core.arrays import Array
-from lvqscope.core.detection import Calibration
 from lvqscope.detectors.rules.crop_outline import upright_ellipse
 from lvqscope.features.catalogue import (
     HARALICK_DISTANCES,
@@ -35,15 +34,15 @@ _STATISTICS = len(HARALICK_STATISTICS)
 def races() -> Iterator[Race]:
     noise = np.random.default_rng(0).random((SQUARE * _OBJECTS, SQUARE), np.float32)
     image = cv2.GaussianBlur(noise, (0, 0), 1.5)
-    calibration = Calibration("pollen", 87, "dark")
-    grains = [upright_ellipse(47.5, 47.5 + SQUARE * row, 87, 84) for row in range(_OBJECTS)]
-    views = [ObjectView(image, grain, calibration) for grain in grains]
+    length = 87
+    grains = [upright_ellipse(47.5, 47.5 + SQUARE * row, length, 84) for row in range(_OBJECTS)]
+    views = [ObjectView(image, grain, length) for grain in grains]
     levels = [quantise(view.grey, view.mask) for view in views]
     mosaic = np.vstack(levels)
     labels = np.vstack([view.mask * np.int32(row + 1) for row, view in enumerate(views)])
 
     def ours() -> Array:
-        return extract(image, grains, calibration, ["classic"])["classic"][:, : -len(SHAPE_MEASURES)]
+        return extract(image, grains, length, ["classic"])["classic"][:, : -len(SHAPE_MEASURES)]
 
     def with_mahotas() -> Array:
         return np.array([_mahotas(picture) for picture in levels])

@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.special import expit
 
-from lvqscope.core.detection import Calibration
+from lvqscope.detectors.grains.crops import GrainCrops
+from lvqscope.detectors.heads.crops import HeadCrops
 
-HEADS = Calibration("sperm", 40, "dark")
-GRAINS = Calibration("pollen", 70, "dark")
+HEADS = HeadCrops(40, "dark")
+GRAINS = GrainCrops(70, "dark")
 
 
 def _coordinates(size, angle, shift):

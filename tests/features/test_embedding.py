@@ -5,14 +5,13 @@ import pytest
 
 from lvqscope.core.errors import InputError
 from lvqscope.core.pixels import to_grey
-from lvqscope.detectors.rules.crops import locate_in_crop
 from lvqscope.features.embedding import MODEL_VARIABLE
 from lvqscope.features.extract import extract
 from tests.features.drawn import GRAINS, grain
 
 
 def embed(image):
-    return extract(image, [locate_in_crop(image, GRAINS)], GRAINS, ["embedding"])["embedding"][0]
+    return extract(image, [GRAINS.locate(image)], GRAINS.object_length, ["embedding"])["embedding"][0]
 
 
 @pytest.fixture

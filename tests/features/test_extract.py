@@ -1,13 +1,11 @@
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from lvqscope.core.pixels import to_grey
 from lvqscope.detectors.rules.crop_outline import upright_ellipse
-from lvqscope.detectors.rules.crops import locate_in_crop
 from lvqscope.features.catalogue import COMPONENTS
 from lvqscope.features.extract import extract
 from tests.features.drawn import GRAINS, HEADS, grain, head
@@ -17,13 +15,13 @@ Y, X = (np.mgrid[:121, :121] - 60).astype(np.float32)
 DISK = upright_ellipse(60, 60, 80, 80)
 
 
-def named(component, image, detection=DISK, calibration=GRAINS):
-    row = extract(image.astype(np.float32), [detection], calibration, [component])[component][0]
+def named(component, image, detection=DISK, object_length=GRAINS.object_length):
+    row = extract(image.astype(np.float32), [detection], object_length, [component])[component][0]
     return dict(zip(COMPONENTS[component].columns, row, strict=True))
 
 
-def of_crop(image, calibration, components):
-    return extract(image, [locate_in_crop(image, calibration)], calibration, components)
+def of_crop(image, rules, components):
+    return extract(image, [rules.locate(image)], rules.object_length, components)
 
 
 def test_the_papers_components_have_the_papers_sizes():
@@ -41,7 +39,7 @@ def test_the_catalogue_loads_without_numpy():
 
 
 def test_no_objects_give_empty_matrices():
-    assert extract(head(), [], HEADS, ["patch"])["patch"].shape == (0, 665)
+    assert extract(head(), [], HEADS.object_length, ["patch"])["patch"].shape == (0, 665)
 
 
 @pytest.mark.parametrize(
@@ -56,10 +54,10 @@ def test_no_objects_give_empty_matrices():
     ],
     ids=["black", "flat", "one pixel", "sliver", "negative", "huge values"],
 )
-@pytest.mark.parametrize("calibration", [HEADS, GRAINS], ids=["sperm", "pollen"])
+@pytest.mark.parametrize("rules", [HEADS, GRAINS], ids=["sperm", "pollen"])
 @pytest.mark.filterwarnings("error")
-def test_odd_crops_give_finite_features(image, calibration):
-    for name, matrix in of_crop(image.astype(np.float32), calibration, BUILT_IN).items():
+def test_odd_crops_give_finite_features(image, rules):
+    for name, matrix in of_crop(image.astype(np.float32), rules, BUILT_IN).items():
         assert matrix.dtype == np.float32
         assert np.isfinite(matrix).all(), name
 
@@ -67,7 +65,7 @@ def test_odd_crops_give_finite_features(image, calibration):
 @pytest.mark.parametrize("box", [(0, 0, 40, 20), (50, 50, 0.3, 0.2), (50, 50, 90, 0.1), (50, 50, 900, 800)])
 @pytest.mark.filterwarnings("error")
 def test_odd_outlines_give_finite_features(box):
-    for name, matrix in extract(head(), [upright_ellipse(*box)], HEADS, BUILT_IN).items():
+    for name, matrix in extract(head(), [upright_ellipse(*box)], HEADS.object_length, BUILT_IN).items():
         assert np.isfinite(matrix).all(), name
 
 
@@ -85,7 +83,7 @@ def test_the_patch_is_standardised_with_the_pale_front_on_the_right():
 
 
 def test_sizes_are_in_typical_lengths():
-    values = named("classic", X, calibration=replace(GRAINS, object_length=40))
+    values = named("classic", X, object_length=40)
     assert values["log_length"] == pytest.approx(np.log(2), abs=0.01)
 
 

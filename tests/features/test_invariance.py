@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lvqscope.detectors.rules.crops import locate_in_crop, survey_crops
-from lvqscope.features.catalogue import DEFAULT_COMPONENTS
+from lvqscope.core.frames import Frame
+from lvqscope.detectors.interface import Examples
 from lvqscope.features.extract import extract
 from lvqscope.io.images import read_image
+from lvqscope.presets import PRESETS
 from tests.features.drawn import GRAINS, HEADS, grain, head
 
 SCENES = {
@@ -20,20 +21,20 @@ SCENES = {
 }
 
 
-def features(image, calibration):
-    components = {"patch", *DEFAULT_COMPONENTS[calibration.preset]}
-    return extract(image, [locate_in_crop(image, calibration)], calibration, sorted(components))
+def features(image, preset, rules=None):
+    rules, components = rules or SCENES[preset][0], {"patch", *PRESETS[preset].components}
+    return extract(image, [rules.locate(image)], rules.object_length, sorted(components))
 
 
 @cache
 def original_and_other(preset):
-    calibration, draw, differences = SCENES[preset]
-    return features(draw(), calibration), features(draw(**differences), calibration)
+    _, draw, differences = SCENES[preset]
+    return features(draw(), preset), features(draw(**differences), preset)
 
 
 def assert_barely_changed(preset, image, share):
     original, other = original_and_other(preset)
-    for name, changed in features(image, SCENES[preset][0]).items():
+    for name, changed in features(image, preset).items():
         change, difference = (np.abs(each - original[name]).mean() for each in (changed, other[name]))
         assert change < share * difference, name
 
@@ -66,7 +67,8 @@ def test_rounding_to_whole_grey_levels(preset, white):
 def test_a_real_object_turned_is_still_nearest_to_itself(real_data, name, preset):
     paths = sorted((real_data / name / "crops").glob("*/*"))
     crops = [read_image(path) for path in paths[:: len(paths) // 50]]
-    calibration = survey_crops(crops, preset, None, None)
+    kind = type(SCENES[preset][0])
+    rules = kind.fit(Examples(lambda: map(Frame, crops), kind))
 
     def row(crop, angle):
         rows, columns = crop.shape[:2]
@@ -74,8 +76,8 @@ def test_a_real_object_turned_is_still_nearest_to_itself(real_data, name, preset
         turned = cv2.warpAffine(
             crop, turn, (columns, rows), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
         )
-        found = features(turned, calibration)
-        return np.hstack([found[component][0] for component in DEFAULT_COMPONENTS[preset]])
+        found = features(turned, preset, rules)
+        return np.hstack([found[component][0] for component in PRESETS[preset].components])
 
     before = np.array([row(crop, 0) for crop in crops])
     after = np.array([row(crop, 17 + 37 * number) for number, crop in enumerate(crops)])

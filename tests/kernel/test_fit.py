@@ -9,7 +9,8 @@ from sklearn.svm import SVC
 
 from lvqscope.core.errors import InputError
 from lvqscope.core.metrics import calibration_error
-from lvqscope.models.kernel.fit import fit_classifier
+from lvqscope.models.fit import fit_classifier
+from lvqscope.models.interface import TrainingData
 from lvqscope.models.kernel.model import KernelClassifier
 from lvqscope.models.scaling import Scaler
 from lvqscope.models.settings import MOST_CLASSES, ClassifierSettings
@@ -18,9 +19,8 @@ from lvqscope.models.settings import MOST_CLASSES, ClassifierSettings
 def fit(features, codes, groups=None, samples=None, pictures=None, seed=0, **settings):
     groups = np.arange(len(codes)) if groups is None else groups
     labels = np.where(codes < 0, "", codes.astype(str))
-    return fit_classifier(
-        features, labels, groups, samples, pictures or {}, seed, ClassifierSettings(**settings)
-    )
+    data = TrainingData(features, labels, groups, samples, pictures or {})
+    return fit_classifier(data, ClassifierSettings(**settings), seed)
 
 
 def answers(model, features):
@@ -77,10 +77,10 @@ def test_it_learns_classes_that_no_plane_separates(count):
 def test_the_answer_is_the_class_of_the_nearest_prototype(model):
     features, _ = draw(50, 1)
     scaled = model.scaler.transform(np.hstack(list(features.values())))
-    points = np.hstack([model.embedding(scaled)[0], scaled @ model.appearance_axes])
+    points = np.hstack([model.kernel_map(scaled)[0], scaled @ model.appearance_axes])
     prototypes = model.prototypes
     distances = (points[:, None] - prototypes.positions) ** 2 @ prototypes.axis_weights
-    distances += prototypes.handicaps[prototypes.codes]
+    distances += prototypes.biases[prototypes.codes]
     evidence = model.classify(features)
     winners = evidence.probabilities.argmax(axis=1)
     np.testing.assert_array_equal(evidence.prototypes[np.arange(50), winners], distances.argmin(axis=1))
@@ -105,8 +105,8 @@ def test_the_forms_of_a_class_get_prototypes_of_their_own():
 
 
 def test_weights_and_relevances_point_to_the_signal(model):
-    assert model.component_weights["signal"] > 0.95
-    assert sum(model.component_weights.values()) == pytest.approx(1)
+    assert model.relevances["signal"].sum() > 0.95
+    assert sum(map(np.sum, model.relevances.values())) == pytest.approx(1)
     assert model.relevances["signal"][:3].min() > 10 * model.relevances["signal"][3:].max()
 
 
@@ -253,7 +253,7 @@ def test_no_objects_get_no_answers(with_context):
 @pytest.mark.parametrize(
     ("codes", "groups", "message"),
     [
-        ([0, 0, -1], [0, 1, 2], "two classes"),
+        ([-1, -1], [0, 1], "needs labels"),
         ([0, 1, 1], [0, 0, 0], "one group"),
         (range(MOST_CLASSES + 1), range(MOST_CLASSES + 1), "limit"),
     ],
@@ -272,7 +272,8 @@ def test_on_real_samples_it_matches_an_svm_and_gains_from_context(real_data):
     table = pd.read_csv(real_data / "zooscan" / "seasonal.csv")
     samples, labels = pd.factorize(table.pop("sample"))[0], table.pop("label").to_numpy(str)
     values, train = table.to_numpy(np.float32), samples % 2 == 0
-    model, _ = fit_classifier({"x": values[train]}, labels[train], samples[train], samples[train], {}, 0)
+    data = TrainingData({"x": values[train]}, labels[train], samples[train], samples[train], {})
+    model, _ = fit_classifier(data, ClassifierSettings(), 0)
     first = model.classify({"x": values[~train]}).probabilities
     without, with_it = (
         np.mean(model.classes[stage.argmax(axis=1)] == labels[~train])

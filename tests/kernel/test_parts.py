@@ -8,15 +8,15 @@ from scipy.special import softmax
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import log_loss
 
-from lvqscope.models.inputs import Layout
-from lvqscope.models.kernel.calibration import calibrating_factor
-from lvqscope.models.kernel.context import enrichment
-from lvqscope.models.kernel.context_fit import ContextCost
-from lvqscope.models.kernel.descent import most_probable
+from lvqscope.models.calibration import calibrating_factor
+from lvqscope.models.context import enrichment
+from lvqscope.models.context_fit import ContextCost
+from lvqscope.models.inputs import JoinedColumns
 from lvqscope.models.kernel.kernel_choice import LEAST_RIDGE, HeldOutCost
-from lvqscope.models.kernel.kernel_map import Embedding
+from lvqscope.models.kernel.kernel_map import KernelMap
 from lvqscope.models.kernel.prototypes import Prototypes
 from lvqscope.models.kernel.prototypes_fit import PrototypeCost
+from lvqscope.models.optimiser import most_probable
 from lvqscope.models.splits import class_is_taught, spread_sample
 
 rng = np.random.default_rng(0)
@@ -52,12 +52,12 @@ def test_gradients_match_finite_differences(cost, size):
 
 
 def test_the_slopes_behind_the_relevances_match_finite_differences():
-    embedding = Embedding(
+    kernel_map = KernelMap(
         np.linspace(0.1, 1, 6), POINTS[:9], np.arange(9) // 3, POINTS[9:18, :3], np.zeros(3)
     )
-    jacobians = [approx_fprime(point, lambda x: embedding(x[None])[0][0]) for point in POINTS]
+    jacobians = [approx_fprime(point, lambda x: kernel_map(x[None])[0][0]) for point in POINTS]
     np.testing.assert_allclose(
-        embedding.squared_slopes(POINTS), np.square(jacobians).sum(1).mean(0), rtol=1e-4
+        kernel_map.squared_slopes(POINTS), np.square(jacobians).sum(1).mean(0), rtol=1e-4
     )
 
 
@@ -89,9 +89,9 @@ def test_enrichment_counts_the_other_objects_of_the_sample():
 
 def test_a_picture_is_folded_into_sums_and_differences():
     features = {"size": np.array([[9]]), "patch": np.array([[1, 2, 3, 4, 6, 0]])}
-    layout = Layout.of(features, {"patch": (3, 2)})
-    row = layout.joined(features, slice(None))[0]
-    assert [row[part].tolist() for part in layout.parts] == [[9], [7, 2, 6, 8], [5, 2]]
+    columns = JoinedColumns.of(features, {"patch": (3, 2)})
+    row = columns.joined(features, slice(None))[0]
+    assert [row[part].tolist() for part in columns.parts] == [[9], [7, 2, 6, 8], [5, 2]]
 
 
 def test_a_spread_sample_favours_small_classes():

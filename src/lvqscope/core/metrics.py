@@ -1,25 +1,28 @@
-"""Scores of answers against labels."""
+"""Scores of answers against labels.
+
+scikit-learn and scipy.stats take most of a second to load, so each is imported by the function that needs it.
+"""
 
 import numpy as np
 
 from lvqscope.core.arrays import Array, dense
 
-_Z = 1.96
 _RESAMPLES = 1_000
 _CALIBRATION_BINS = 10
 
 
 def confusion(codes: Array, answers: Array, class_count: int) -> Array:
     """Counts with a row for each true class and a column for each answer."""
-    return np.bincount(codes * class_count + answers, minlength=class_count**2).reshape(
-        class_count, class_count
-    )
+    from sklearn.metrics import confusion_matrix
+
+    return confusion_matrix(codes, answers, labels=range(class_count))
 
 
 def balanced_accuracy(codes: Array, answers: Array) -> float:
     """The mean recall of the classes that occur."""
-    sizes = np.bincount(codes)
-    return float(np.mean(np.bincount(codes, codes == answers)[sizes > 0] / sizes[sizes > 0]))
+    from sklearn.metrics import recall_score
+
+    return float(recall_score(codes, answers, labels=np.unique(codes), average="macro"))
 
 
 def mean_interval(values: Array, groups: Array, seed: int = 0) -> tuple[float, float, float]:
@@ -34,11 +37,11 @@ def mean_interval(values: Array, groups: Array, seed: int = 0) -> tuple[float, f
 
 def accuracy_interval(right: Array, groups: Array) -> tuple[float, float, float]:
     """As `mean_interval`, but never narrower than Wilson's interval, as it can be where groups are few."""
+    from scipy.stats import binomtest
+
     accuracy, low, high = mean_interval(right, groups)
-    weight = _Z**2 / len(right)
-    centre = (accuracy + weight / 2) / (1 + weight)
-    reach = np.sqrt(weight * accuracy * (1 - accuracy) + weight**2 / 4) / (1 + weight)
-    return accuracy, min(low, centre - reach), max(high, centre + reach)
+    wilson = binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")
+    return accuracy, min(low, wilson.low), max(high, wilson.high)
 
 
 def calibration_error(confidences: Array, right: Array) -> float:

@@ -15,7 +15,7 @@ def context_methods(
     features: Array,
     codes: Array,
     samples: Array,
-    context: BaseAnswers,
+    base: BaseAnswers,
     train: Array,
     seed: int,
     *,
@@ -30,12 +30,12 @@ def context_methods(
     the base classifier's probabilities, so that it corrects that answer instead of starting afresh, and
     shares enter as square roots, so that "rare" and "absent" lie about as far apart as they matter.
     """
-    open_cases = second_stage_objects(context, samples)
+    open_cases = second_stage_objects(base, samples)
     teachers = train & open_cases
-    own_parts = [features] if paper_components else [features, np.sqrt(context.probabilities)]
+    own_parts = [features] if paper_components else [features, np.sqrt(base.probabilities)]
 
     def second_stage(frequencies: Array | None, distance: str = "euclidean") -> Array:
-        answers = context.predicted
+        answers = base.predicted
         if len(np.unique(codes[teachers])) < 2:
             return answers
         parts, distances = [part[open_cases] for part in own_parts], ["euclidean"] * len(own_parts)
@@ -47,38 +47,38 @@ def context_methods(
         answers[open_cases] = model.fit(inputs[train[open_cases]], codes[teachers]).predict(inputs)
         return answers
 
-    priors = context.probabilities[train].mean(axis=0)
-    adapted = reestimate_priors(context.probabilities, samples, priors).argmax(axis=1)
+    priors = base.probabilities[train].mean(axis=0)
+    adapted = reestimate_priors(base.probabilities, samples, priors).argmax(axis=1)
     return {
-        "base": context.predicted,
-        "hlvq": second_stage(context.frequencies),
-        "hlvq_cs": second_stage(context.frequencies, "cauchy_schwarz"),
+        "base": base.predicted,
+        "hlvq": second_stage(base.frequencies),
+        "hlvq_cs": second_stage(base.frequencies, "cauchy_schwarz"),
         "hlvq_no_context": second_stage(None),
-        "hlvq_shuffled_context": second_stage(borrowed_frequencies(context, seed)),
-        "em_priors": np.where(context.reliable, context.predicted, adapted),
+        "hlvq_shuffled_context": second_stage(borrowed_frequencies(base, seed)),
+        "em_priors": np.where(base.reliable, base.predicted, adapted),
     }
 
 
-def second_stage_objects(context: BaseAnswers, samples: Array) -> Array:
-    return ~context.reliable & context.usable[samples]
+def second_stage_objects(base: BaseAnswers, samples: Array) -> Array:
+    return ~base.reliable & base.usable[samples]
 
 
-def borrowed_frequencies(context: BaseAnswers, seed: int) -> Array:
+def borrowed_frequencies(base: BaseAnswers, seed: int) -> Array:
     """Each usable sample gets another's frequencies, which still name it but say nothing true."""
-    ring = np.random.default_rng(seed).permutation(np.flatnonzero(context.usable))
-    frequencies = context.frequencies.copy()
-    frequencies[ring] = context.frequencies[np.roll(ring, 1)]
+    ring = np.random.default_rng(seed).permutation(np.flatnonzero(base.usable))
+    frequencies = base.frequencies.copy()
+    frequencies[ring] = base.frequencies[np.roll(ring, 1)]
     return frequencies
 
 
 def paper_protocol(
     data: TrainingSet, component: str, reliability: float, seed: int
 ) -> tuple[Array, BaseAnswers, tuple[Array, Array]]:
-    """Scaled features and context fitted to every labelled object, and the training and test objects."""
+    """Scaled features and base answers fitted to every labelled object, and the training and test objects."""
     features = data.scaled([component], data.labelled)
-    context = paper_base_answers(features, data.codes, data.samples, len(data.classes), reliability)
-    eligible = data.labelled & second_stage_objects(context, data.samples)
-    return features, context, paper_split(data.codes, data.twins, eligible, seed)
+    base = paper_base_answers(features, data.codes, data.samples, len(data.classes), reliability)
+    eligible = data.labelled & second_stage_objects(base, data.samples)
+    return features, base, paper_split(data.codes, data.twins, eligible, seed)
 
 
 def paper_split(codes: Array, groups: Array, eligible: Array, seed: int) -> tuple[Array, Array]:

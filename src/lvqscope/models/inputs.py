@@ -11,7 +11,7 @@ from lvqscope.core.errors import InputError
 
 
 @dataclass(frozen=True)
-class Layout:
+class JoinedColumns:
     """The components side by side, with each picture folded along its long axis.
 
     An aligned object may lie either way up, so a picture and its mirror image must give the same row. The
@@ -25,7 +25,7 @@ class Layout:
     """Zero for a component that is not a picture."""
 
     @classmethod
-    def of(cls, features: Features, pictures: Mapping[str, tuple[int, int]]) -> "Layout":
+    def of(cls, features: Features, pictures: Mapping[str, tuple[int, int]]) -> "JoinedColumns":
         return cls(
             names=np.array(list(features), dtype=str),
             widths=np.array([matrix.shape[1] for matrix in features.values()]),

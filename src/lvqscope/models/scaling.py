@@ -1,14 +1,14 @@
 """Bring columns of any unit and shape to a common scale."""
 
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
+from scipy.special import ndtri
 
 from lvqscope.core.arrays import Array
 
 _LEVELS = (np.arange(64) + 0.5) / 64
-_NORMAL_SCORES = np.array([NormalDist().inv_cdf(level) for level in _LEVELS])
+_NORMAL_SCORES = ndtri(_LEVELS)
 
 # The curves tried: centred on the lowest, middle or highest quantile, and this wide in ranges of the column.
 _CENTRES = (len(_LEVELS) // 2, 0, -1)

@@ -79,7 +79,7 @@ def _obstacle(experiment: HlvqExperiment) -> str:
     return (
         "HLVQ needs uncertain objects of two classes to train on, and more to test. Scored on its own "
         "training data, the base classifier leaves "
-        f"{(data.labelled & ~experiment.context.reliable).sum():,} objects under a reliability of "
+        f"{(data.labelled & ~experiment.base.reliable).sum():,} objects under a reliability of "
         f"{experiment.reliability:g}. Of these, {(train | test).sum():,} are in samples with "
         f"{FEWEST_RELIABLE_OBJECTS} or more reliable objects of {FEWEST_RELIABLE_CLASSES} or more classes."
     )
@@ -88,7 +88,7 @@ def _obstacle(experiment: HlvqExperiment) -> str:
 def _describe_table_one(section: Section, experiment: HlvqExperiment) -> None:
     runs, courses = experiment.table_one()
     train, test = experiment.halves
-    base_right = (experiment.context.predicted == experiment.data.codes)[test]
+    base_right = (experiment.base.predicted == experiment.data.codes)[test]
     table = runs.groupby(["cost", "method"], sort=False).agg(
         correct=("correct", "mean"),
         accuracy=("accuracy", "mean"),

@@ -42,7 +42,7 @@ class HlvqExperiment:
         return self._protocol[0]
 
     @property
-    def context(self) -> BaseAnswers:
+    def base(self) -> BaseAnswers:
         return self._protocol[1]
 
     @property
@@ -57,7 +57,7 @@ class HlvqExperiment:
     def table_one(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """A row for each run, and the course of its weights."""
         (train, test), codes = self.halves, self.data.codes
-        inputs = np.hstack([self.features, self.context.frequencies[self.data.samples]], dtype=np.float32)
+        inputs = np.hstack([self.features, self.base.frequencies[self.data.samples]], dtype=np.float32)
         widths = (self.features.shape[1], len(self.data.classes))
         runs, courses = [], []
         for cost, method, run in product(COSTS, DISTANCES, range(len(ANNEALING) * INITIALISATIONS)):
@@ -75,7 +75,7 @@ class HlvqExperiment:
 
     def paper_answers(self) -> pd.DataFrame:
         """HLVQ's and the controls' answers for the paper's test objects."""
-        answers = self._answers(self.features, self.context, *self.halves, run=0)
+        answers = self._answers(self.features, self.base, *self.halves, run=0)
         # Its priors need all of the base classifier's training objects, not the uncertain half.
         return answers[answers["method"] != "em_priors"]
 
@@ -85,7 +85,7 @@ class HlvqExperiment:
         for fold in range(data.fold_count):
             train, test = data.split(fold)
             features = data.scaled([self.component], train)
-            context = held_out_base_answers(
+            base = held_out_base_answers(
                 features,
                 data.codes,
                 data.samples,
@@ -96,19 +96,19 @@ class HlvqExperiment:
                 None,
                 self.seed,
             )
-            test = test & data.scored & second_stage_objects(context, data.samples)
-            answers.append(self._answers(features, context, train, test, run=fold))
+            test = test & data.scored & second_stage_objects(base, data.samples)
+            answers.append(self._answers(features, base, train, test, run=fold))
         return pd.concat(answers, ignore_index=True)
 
     def _answers(
-        self, features: Array, context: BaseAnswers, train: Array, test: Array, run: int
+        self, features: Array, base: BaseAnswers, train: Array, test: Array, run: int
     ) -> pd.DataFrame:
         """`model` is the cost of a model built as in the paper, or "pipeline" for that of ordinary runs."""
         data, rows, tables = self.data, np.flatnonzero(test), []
         for model in (*COSTS, "pipeline"):
             settings, seed = self._settings(model, run)
             settings = {} if model == "pipeline" else settings | {"paper_components": True}
-            found = context_methods(features, data.codes, data.samples, context, train, seed, **settings)
+            found = context_methods(features, data.codes, data.samples, base, train, seed, **settings)
             for method, answers in found.items():
                 if method not in _WITHOUT_HLVQ or model == COSTS[0]:
                     key = {"model": "none" if method in _WITHOUT_HLVQ else model, "method": method}

@@ -7,14 +7,14 @@ import numpy as np
 
 from lvqscope.core.arrays import Array, Features
 from lvqscope.core.metrics import balanced_accuracy
-from lvqscope.models.inputs import Layout
-from lvqscope.models.kernel.calibration import calibrating_factor, class_weight_power
+from lvqscope.models.calibration import calibrating_factor, class_weight_power
+from lvqscope.models.inputs import JoinedColumns
 from lvqscope.models.kernel.kernel_choice import choose_kernel
-from lvqscope.models.kernel.kernel_map import Embedding
-from lvqscope.models.kernel.kernel_map_fit import EmbeddingLearner
+from lvqscope.models.kernel.kernel_map import KernelMap
+from lvqscope.models.kernel.kernel_map_fit import KernelMapFitter
 from lvqscope.models.kernel.model import KernelClassifier
 from lvqscope.models.kernel.novelty import NoveltyScale, signs_of_novelty
-from lvqscope.models.kernel.prototypes_fit import PrototypeLearner
+from lvqscope.models.kernel.prototypes_fit import PrototypeFitter
 from lvqscope.models.scaling import Scaler
 from lvqscope.models.settings import ClassifierSettings
 from lvqscope.models.splits import blocks, class_is_taught, independent_shares
@@ -44,45 +44,47 @@ def fit_first_stage(
 ) -> tuple[KernelClassifier, Array]:
     """The model without context, and each object's held-out distances to the classes."""
     rng, codes, everything = np.random.default_rng(seed), labels.codes, np.arange(len(labels.codes))
-    layout = Layout.of(features, pictures)
-    scaler, scaled = _scale_in_place(layout.joined(features, slice(None)))
-    kernel = choose_kernel(scaled, layout.parts, codes, labels.groups, seed)
+    columns = JoinedColumns.of(features, pictures)
+    scaler, scaled = _scale_in_place(columns.joined(features, slice(None)))
+    kernel = choose_kernel(scaled, columns.parts, codes, labels.groups, seed)
 
-    maps = EmbeddingLearner(scaled, codes, kernel, rng)
+    maps = KernelMapFitter(scaled, codes, kernel, rng)
     scores, gaps, distances = np.empty((3, len(codes), len(labels.classes)))
     for train, test in labels.splits():
-        scores[test], gaps[test] = _embed(maps.fit(train), scaled, test)
-    embedding = maps.fit(everything)
+        scores[test], gaps[test] = _mapped(maps.fit(train), scaled, test)
+    kernel_map = maps.fit(everything)
     axes = maps.appearance_axes()
     looks = scaled @ axes
     held_out = np.hstack([scores, looks])
-    fitted = np.hstack([_embed(embedding, scaled, everything)[0], looks])
+    fitted = np.hstack([_mapped(kernel_map, scaled, everything)[0], looks])
 
     # An object whose class its fold never saw says nothing about where that class will lie.
     taught = class_is_taught(codes, labels.folds)
     weights = taught * independent_shares(codes, labels.groups)
-    learner = PrototypeLearner(held_out, codes, weights, kernel.sharpness, settings.prototypes_per_class, rng)
+    fitter = PrototypeFitter(
+        held_out, codes, weights, kernel.inverse_temperature, settings.prototypes_per_class, rng
+    )
     for train, test in labels.splits():
-        distances[test] = learner.fit(train).nearest(held_out[test])[0]
+        distances[test] = fitter.fit(train).nearest(held_out[test])[0]
 
-    factor = calibrating_factor(distances, codes, taught, tuned=len(layout.parts) + 2)
+    factor = calibrating_factor(distances, codes, taught, tuned=len(columns.parts) + 2)
     log_shares = np.log(np.bincount(codes) / len(codes))
     power = class_weight_power(factor * distances, log_shares, settings.class_weight)
     distances = factor * distances + power * log_shares
-    prototypes = learner.fit(everything).without_idle(fitted, codes).calibrated(factor, power * log_shares)
+    prototypes = fitter.fit(everything).without_idle(fitted, codes).calibrated(factor, power * log_shares)
 
     answers = distances.argmin(axis=1)
     signs = signs_of_novelty(scaled, scores, gaps, answers)
     ordinary = taught if taught.any() else everything
     model = KernelClassifier(
         classes=labels.classes,
-        layout=layout,
+        columns=columns,
         scaler=scaler,
-        embedding=embedding,
+        kernel_map=kernel_map,
         appearance_axes=axes,
         prototypes=prototypes,
         novelty=NoveltyScale.fit(signs[ordinary], answers[ordinary], len(labels.classes)),
-        column_relevances=maps.relevances(embedding),
+        column_relevances=maps.relevances(kernel_map),
         context=None,
         summary={
             "accuracy": float(np.mean(answers == codes)),
@@ -101,6 +103,6 @@ def _scale_in_place(matrix: Array) -> tuple[Scaler, Array]:
     return scaler, matrix
 
 
-def _embed(embedding: Embedding, scaled: Array, rows: Array) -> tuple[Array, Array]:
-    scores, gaps = zip(*(embedding(scaled[rows[block]]) for block in blocks(len(rows))), strict=True)
+def _mapped(kernel_map: KernelMap, scaled: Array, rows: Array) -> tuple[Array, Array]:
+    scores, gaps = zip(*(kernel_map(scaled[rows[block]]) for block in blocks(len(rows))), strict=True)
     return np.vstack(scores), np.vstack(gaps)

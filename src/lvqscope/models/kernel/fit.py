@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import softmax
 
 from lvqscope.core.arrays import Array, subset
+from lvqscope.models.context_fit import fit_context
 from lvqscope.models.interface import TrainingData
-from lvqscope.models.kernel.context_fit import fit_context
 from lvqscope.models.kernel.first_stage import Labels, fit_first_stage
 from lvqscope.models.kernel.model import KernelClassifier
-from lvqscope.models.probabilities import softmax
 from lvqscope.models.settings import ClassifierSettings
 from lvqscope.models.splits import deal_groups
 
@@ -27,7 +27,7 @@ def fit_kernel_classifier(
     model, distances = fit_first_stage(subset(features, labelled), known, data.pictures, seed, settings)
 
     probabilities = np.empty((len(labels), len(classes)))
-    probabilities[labelled] = softmax(-distances)
+    probabilities[labelled] = softmax(-distances, axis=1)
     probabilities[~labelled] = model.classify(subset(features, ~labelled)).probabilities
     if samples is not None and settings.context == "auto":
         context, scores = fit_context(probabilities, samples, labelled, codes, folds)

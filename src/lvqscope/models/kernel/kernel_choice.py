@@ -8,8 +8,8 @@ from scipy.linalg.lapack import dpotrf, dpotri
 
 from lvqscope.core.arrays import Array
 from lvqscope.models.distances import squared_euclidean
-from lvqscope.models.kernel.descent import most_probable
 from lvqscope.models.kernel.kernel_map import similarity
+from lvqscope.models.optimiser import most_probable
 from lvqscope.models.probabilities import cross_entropy
 from lvqscope.models.splits import class_is_taught, deal_groups, spread_sample
 
@@ -17,7 +17,7 @@ _OBJECTS = 700
 _FOLDS = 10
 _EVALUATIONS = 12
 _START_RIDGE = 0.02
-_START_SHARPNESS = 6.0
+_START_INVERSE_TEMPERATURE = 6.0
 _LOG_SPREAD = 1.2
 LEAST_RIDGE = 1e-3
 
@@ -26,7 +26,7 @@ LEAST_RIDGE = 1e-3
 class Kernel:
     column_weights: Array
     ridge: float
-    sharpness: float
+    inverse_temperature: float
     """The factor that turns the class coordinates into log probabilities."""
 
 
@@ -43,13 +43,13 @@ def choose_kernel(scaled: Array, parts: list[slice], codes: Array, groups: Array
     distances /= units[:, None, None]
 
     shares = np.sqrt(units) / np.sqrt(units).sum()
-    logs = np.log([*shares, _START_RIDGE, _START_SHARPNESS])
+    logs = np.log([*shares, _START_RIDGE, _START_INVERSE_TEMPERATURE])
     if folds.any():  # else one group holds all of these objects
         cost = HeldOutCost(distances, codes[rows], folds)
         logs = most_probable(cost, logs, np.full(len(logs), _LOG_SPREAD), _EVALUATIONS)
-    *weights, ridge, sharpness = np.exp(logs)
+    *weights, ridge, inverse_temperature = np.exp(logs)
     per_column = np.repeat(np.sqrt(weights / units), [part.stop - part.start for part in parts])
-    return Kernel(per_column.astype(np.float32), float(ridge) + LEAST_RIDGE, float(sharpness))
+    return Kernel(per_column.astype(np.float32), float(ridge) + LEAST_RIDGE, float(inverse_temperature))
 
 
 class HeldOutCost:
@@ -57,7 +57,7 @@ class HeldOutCost:
 
     With G the inverse of the kernel matrix plus the ridge, and A = G·targets, leaving out the rows B leaves
     them the residuals G[B, B]⁻¹·A[B]. The parameters are the logarithms of the parts' weights, the ridge and
-    the sharpness. `folds` must be ascending.
+    the inverse temperature. `folds` must be ascending.
     """
 
     def __init__(self, distances: Array, codes: Array, folds: Array) -> None:
@@ -70,14 +70,17 @@ class HeldOutCost:
         ]
 
     def __call__(self, logs: Array) -> tuple[float, Array]:
-        weights, (ridge, sharpness) = np.exp(logs[:-2]).astype(self.distances.dtype), np.exp(logs[-2:])
+        weights, (ridge, inverse_temperature) = (
+            np.exp(logs[:-2]).astype(self.distances.dtype),
+            np.exp(logs[-2:]),
+        )
         kernel = similarity(weights @ self.distances).reshape(len(self.codes), -1)
         inverse = _inverse(kernel, ridge + LEAST_RIDGE)
         truth = np.eye(len(self.priors))[self.codes]
         solution = inverse @ (truth - self.priors)
         block_inverses = [np.linalg.inv(inverse[block, block]) for block in self.blocks]
         residuals = [own @ solution[block] for own, block in zip(block_inverses, self.blocks, strict=True)]
-        scores = sharpness * (truth - np.vstack(residuals))
+        scores = inverse_temperature * (truth - np.vstack(residuals))
         value, slope = cross_entropy(scores, self.codes, self.counted)
 
         # The gradient in the kernel's entries has low rank. An entry k has the slope −k³ in its distance.
@@ -85,7 +88,7 @@ class HeldOutCost:
         for block, own, residual in zip(self.blocks, block_inverses, residuals, strict=True):
             left.append(inverse[:, block] @ (own @ slope[block]))
             right.append(solution - inverse[:, block] @ residual)
-        by_entry = sharpness.astype(kernel.dtype) * np.hstack(left, dtype=kernel.dtype)
+        by_entry = inverse_temperature.astype(kernel.dtype) * np.hstack(left, dtype=kernel.dtype)
         by_entry = by_entry @ np.hstack(right, dtype=kernel.dtype).T
         by_weight = -weights * (self.distances @ (by_entry * kernel * kernel * kernel).ravel())
         return value, np.array([*by_weight, ridge * np.trace(by_entry), np.vdot(slope, scores)])

@@ -9,7 +9,7 @@ from lvqscope.models.distances import squared_euclidean
 
 
 @dataclass(frozen=True)
-class Embedding:
+class KernelMap:
     """A smooth map from scaled columns to one coordinate for each class.
 
     The columns are weighted, and compared with some training objects, the landmarks. The similarities are

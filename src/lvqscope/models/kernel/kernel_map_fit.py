@@ -7,7 +7,7 @@ import numpy as np
 from lvqscope.core.arrays import Array
 from lvqscope.models.distances import squared_euclidean
 from lvqscope.models.kernel.kernel_choice import Kernel
-from lvqscope.models.kernel.kernel_map import Embedding, similarity
+from lvqscope.models.kernel.kernel_map import KernelMap, similarity
 from lvqscope.models.principal_axes import principal_axes
 from lvqscope.models.splits import blocks, spread_sample
 
@@ -20,7 +20,7 @@ _TINY = 1e-30
 
 
 @dataclass(frozen=True)
-class EmbeddingLearner:
+class KernelMapFitter:
     """Fits maps to chosen rows of one matrix, which it never copies whole."""
 
     scaled: Array
@@ -28,7 +28,7 @@ class EmbeddingLearner:
     kernel: Kernel
     rng: np.random.Generator
 
-    def fit(self, rows: Array) -> Embedding:
+    def fit(self, rows: Array) -> KernelMap:
         """The map for these rows.
 
         A pilot map, fitted to some of the rows, shows which columns matter and which objects are hard.
@@ -46,9 +46,9 @@ class EmbeddingLearner:
         landmarks = rows if len(rows) <= count else self._hard_rows(rows, some, pilot, count)
         return self._regression(rows, self._by_class(landmarks), weights.astype(np.float32))
 
-    def relevances(self, embedding: Embedding) -> Array:
+    def relevances(self, kernel_map: KernelMap) -> Array:
         """Each column's share in the mean metric that the map induces, like the diagonal of GMLVQ's ΩᵀΩ."""
-        slopes = self._squared_slopes(embedding, np.arange(len(self.codes))) + _TINY
+        slopes = self._squared_slopes(kernel_map, np.arange(len(self.codes))) + _TINY
         return slopes / slopes.sum()
 
     def appearance_axes(self) -> Array:
@@ -64,10 +64,10 @@ class EmbeddingLearner:
     def _targets(self, rows: Array) -> Array:
         return np.eye(self.codes.max() + 1)[self.codes[rows]]
 
-    def _squared_slopes(self, embedding: Embedding, rows: Array) -> Array:
-        return embedding.squared_slopes(self.scaled[self.rng.permutation(rows)[:_SLOPE_OBJECTS]])
+    def _squared_slopes(self, kernel_map: KernelMap, rows: Array) -> Array:
+        return kernel_map.squared_slopes(self.scaled[self.rng.permutation(rows)[:_SLOPE_OBJECTS]])
 
-    def _hard_rows(self, rows: Array, seen: Array, pilot: Embedding, count: int) -> Array:
+    def _hard_rows(self, rows: Array, seen: Array, pilot: KernelMap, count: int) -> Array:
         """Rows drawn in proportion to the pilot's squared errors, so landmarks gather at class borders."""
         unseen = np.setdiff1d(rows, seen)
         answers = np.vstack([pilot(self.scaled[unseen[block]])[0] for block in blocks(len(unseen))])
@@ -81,7 +81,7 @@ class EmbeddingLearner:
         first_of_class = np.unique(self.codes[candidates[order]], return_index=True)[1]
         return candidates[order[np.union1d(np.arange(count), first_of_class)]]
 
-    def _regression(self, rows: Array, landmark_rows: Array, weights: Array) -> Embedding:
+    def _regression(self, rows: Array, landmark_rows: Array, weights: Array) -> KernelMap:
         landmarks = self.scaled[landmark_rows] * weights
         priors = self._targets(rows).mean(axis=0)
         matrix = similarity(squared_euclidean(landmarks, landmarks)).astype(np.float64)
@@ -99,6 +99,6 @@ class EmbeddingLearner:
                 matrix += near.T @ near
                 wanted += near.T @ (self._targets(rows[block]) - priors)
         coefficients = np.linalg.solve(matrix, wanted).astype(np.float32)
-        return Embedding(
+        return KernelMap(
             weights, landmarks, self.codes[landmark_rows], coefficients, priors.astype(np.float32)
         )

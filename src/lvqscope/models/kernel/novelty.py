@@ -12,14 +12,14 @@ _FAR_SHARE = 0.01
 _KEPT_QUANTILES = 1001
 _MOST_DEVIATIONS = 4  # ordinary objects have the odd extreme value too
 # With few objects, a class's level leans on the common one, and the spreads on these usual values.
-_IMAGINED_OBJECTS = 5
+_PSEUDOCOUNT = 5
 _USUAL_SPREADS = np.array([0.8, 0.4, 0.8])
 
 
 def signs_of_novelty(scaled: Array, scores: Array, gaps: Array, answers: Array) -> Array:
     """(objects, 3): far from the answer's landmarks, far from its unit vector, and extreme in any columns.
 
-    `scores` and `gaps` are what the embedding makes of `scaled`. The scores keep nothing but the differences
+    `scores` and `gaps` are what the kernel map makes of `scaled`. The scores keep nothing but the differences
     between classes, and the landmarks' weights all but ignore some columns, so it takes all three signs.
     """
     gap = gaps[np.arange(len(answers)), answers]
@@ -44,12 +44,12 @@ class NoveltyScale:
         levels = np.tile(common, (class_count, 1))
         for code in np.unique(answers):
             own = signs[answers == code]
-            levels[code] += (np.median(own, axis=0) - common) * len(own) / (len(own) + _IMAGINED_OBJECTS)
+            levels[code] += (np.median(own, axis=0) - common) * len(own) / (len(own) + _PSEUDOCOUNT)
         excess = signs - levels[answers]
         spreads = np.average(
             [np.quantile(excess, 0.95, axis=0), _USUAL_SPREADS],
             axis=0,
-            weights=[len(signs), _IMAGINED_OBJECTS],
+            weights=[len(signs), _PSEUDOCOUNT],
         )
         spreads = np.maximum(spreads, 0.05)
         strangeness = _strangeness(excess / spreads)

@@ -16,7 +16,7 @@ class Prototypes:
     codes: Array
     """Ascending, with every class present."""
     axis_weights: Array
-    handicaps: Array
+    biases: Array
     """Added to the distance to each class. A rarer class has a larger one; the least is zero."""
 
     def nearest(self, coordinates: Array) -> tuple[Array, Array]:
@@ -24,12 +24,12 @@ class Prototypes:
         stretch = np.sqrt(self.axis_weights)
         distances = squared_euclidean(coordinates * stretch, self.positions * stretch)
         nearest = nearest_of_each_class(distances, self.codes)
-        return np.take_along_axis(distances, nearest, axis=1) + self.handicaps, nearest
+        return np.take_along_axis(distances, nearest, axis=1) + self.biases, nearest
 
     def calibrated(self, factor: float, shifts: Array) -> "Prototypes":
         """With every distance multiplied by `factor`, and then each class's shift added."""
-        handicaps = factor * self.handicaps + shifts
-        return replace(self, axis_weights=factor * self.axis_weights, handicaps=handicaps - handicaps.min())
+        biases = factor * self.biases + shifts
+        return replace(self, axis_weights=factor * self.axis_weights, biases=biases - biases.min())
 
     def without_idle(self, coordinates: Array, codes: Array) -> "Prototypes":
         """Only the prototypes that stand for one of these objects: the nearest of its class to it."""

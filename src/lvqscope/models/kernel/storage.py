@@ -8,7 +8,7 @@ from lvqscope.core.arrays import Array
 from lvqscope.models.kernel.novelty import SIGNS
 
 # Each array's kind (text, integer or float) and shape. A name in a shape is one size in all arrays.
-_LAYOUT: Mapping[str, tuple[str, tuple[str | int, ...]]] = {
+_SHAPES: Mapping[str, tuple[str, tuple[str | int, ...]]] = {
     "classes": ("U", ("classes",)),
     "summary": ("U", ()),
     "layout/names": ("U", ("components",)),
@@ -46,7 +46,7 @@ def check_arrays(arrays: Mapping[str, Array]) -> None:
     """Raise a ValueError that names the fault, unless the arrays make a whole and consistent classifier."""
     has_context = any(name.startswith("context/") for name in arrays)
     sizes: dict[str | int, int] = {SIGNS: SIGNS}
-    for name, (kind, shape) in _LAYOUT.items():
+    for name, (kind, shape) in _SHAPES.items():
         if name.startswith("context/") and not has_context:
             continue
         _require(name in arrays, name, "is missing")

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state, check_scalar, gen_batches
 from sklearn.utils.class_weight import compute_class_weight
@@ -23,8 +24,8 @@ Seed = int | np.random.RandomState | None
 
 _FLOATS = (np.float64, np.float32)
 _BLOCK_VALUES = 1 << 19  # the size of the largest temporary matrix while predicting
-_SHARPNESS_OBJECTS = 300
-_SHARPNESS_GRID = np.geomspace(0.5, 200, 32)
+_TEMPERATURE_OBJECTS = 300
+_INVERSE_TEMPERATURES = np.geomspace(0.5, 200, 32)
 
 
 class PrototypeModel(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
@@ -106,7 +107,7 @@ class CostModel(PrototypeModel):
     def predict_proba(self, X: ArrayLike) -> Array:
         """A softmax of the relative margins, as sharp as suits the training data."""
         return self._by_block(
-            X, lambda distances: np.exp(_log_softmax(self.sharpness_ * relative_margins(distances)))
+            X, lambda distances: softmax(self.inverse_temperature_ * relative_margins(distances), axis=1)
         )
 
     def _class_weights(self, codes: Array) -> Array:
@@ -119,20 +120,22 @@ class CostModel(PrototypeModel):
         return weights / weights[codes].mean()
 
     def _after_training(self, X: Array, codes: Array) -> None:
-        rows = np.linspace(0, len(X) - 1, min(len(X), _SHARPNESS_OBJECTS)).astype(int)
+        rows = np.linspace(0, len(X) - 1, min(len(X), _TEMPERATURE_OBJECTS)).astype(int)
         margins = relative_margins(self._class_distances(X[rows]))
-        # Targets just short of certainty keep the sharpness finite on separable data.
+        # Targets just short of certainty keep the inverse temperature finite on separable data.
         doubt = 1 / (len(rows) + 1)
         targets = np.full(margins.shape, doubt / margins.shape[1])
         targets[np.arange(len(rows)), codes[rows]] += 1 - doubt
 
-        def loss(sharpness: float) -> float:
-            return -float(np.vdot(targets, _log_softmax(sharpness * margins)))
+        def loss(inverse_temperature: float) -> float:
+            # SciPy's log_softmax would add 6% to a short fit. These scores are too small to overflow.
+            scores = inverse_temperature * margins
+            return np.log(np.exp(scores, dtype=float).sum(axis=1)).sum() - np.vdot(targets, scores)
 
         # The loss is convex, so the best value of the grid is the first that beats the next.
-        grid = _SHARPNESS_GRID.tolist()
+        grid = _INVERSE_TEMPERATURES.tolist()
         best = bisect_left(range(len(grid) - 1), True, key=lambda i: loss(grid[i]) <= loss(grid[i + 1]))
-        self.sharpness_ = grid[best]
+        self.inverse_temperature_ = grid[best]
 
 
 def relative_margins(class_distances: Array) -> Array:
@@ -154,8 +157,3 @@ def check_real(value: float, name: str, at_most: float | None = None) -> None:
     check_scalar(value, name, Real, min_val=0, max_val=at_most)
     if not np.isfinite(value):
         raise ValueError(f"{name} must be finite, not {value}.")
-
-
-def _log_softmax(scores: Array) -> Array:
-    # The scores are bounded by the sharpness, so the exponentials cannot overflow in float64.
-    return scores - np.log(np.exp(scores, dtype=np.float64).sum(axis=1, keepdims=True))

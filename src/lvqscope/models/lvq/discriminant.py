@@ -75,7 +75,10 @@ def _joins(means: Array, scatter: Array, counts: Array) -> Array:
 
 
 def _discriminant(means: Array, scatter: Array, counts: Array) -> Array:
-    """Σ⁻¹μ for each class, with Σ the pooled covariance after oracle-approximating shrinkage."""
+    """Σ⁻¹μ for each class, with Σ the pooled covariance after oracle-approximating shrinkage.
+
+    scikit-learn's `oas` starts from the rows, which every fork would read again. Scatters only need adding.
+    """
     size, freedom = len(scatter), max(counts.sum() - len(counts), 1)
     covariance = scatter.astype(float) / freedom
     level, energy = np.trace(covariance) / size, np.mean(covariance**2)

@@ -4,7 +4,7 @@ import numpy as np
 
 from lvqscope.core.arrays import Array
 from lvqscope.models.lvq.base import ClassWeight, Seed
-from lvqscope.models.lvq.gradient_model import GradientModel, Plan
+from lvqscope.models.lvq.gradient_model import GradientModel, Recipe
 
 
 class GLVQ(GradientModel):
@@ -28,7 +28,7 @@ class GLVQ(GradientModel):
     prototypes_, prototype_labels_ : the prototypes, in the units of the data, and their classes.
     errors_ : each epoch's training error, weighted by class.
     n_steps_ : steps taken.
-    sharpness_ : the factor on the margins in `predict_proba`.
+    inverse_temperature_ : the factor on the margins in `predict_proba`.
     """
 
     def __init__(
@@ -50,6 +50,6 @@ class GLVQ(GradientModel):
         self.class_weight = class_weight
         self.random_state = random_state
 
-    def _plan(self, X: Array, codes: Array) -> Plan:
+    def _recipe(self, X: Array, codes: Array) -> Recipe:
         counts = np.full(len(self.classes_), self.prototypes_per_class)
-        return Plan((X.shape[1],), ("euclidean",), counts, self.epochs * len(X))
+        return Recipe((X.shape[1],), ("euclidean",), counts, self.epochs * len(X))

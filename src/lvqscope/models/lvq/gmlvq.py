@@ -45,7 +45,7 @@ class GMLVQ(CostModel):
         Euclidean; its axes are uncorrelated in the training data, and the widest comes first.
     relevances_ : the diagonal of ΩᵀΩ for standardised columns. It sums to one.
     costs_ : the mean cost of each epoch.
-    sharpness_ : the factor on the margins in `predict_proba`.
+    inverse_temperature_ : the factor on the margins in `predict_proba`.
     """
 
     def __init__(

@@ -21,7 +21,7 @@ _SHORTEST_STRETCH = 250
 
 
 @dataclass(frozen=True)
-class Plan:
+class Recipe:
     """What to train, worked out from the parameters and the shape of the data."""
 
     widths: tuple[int, ...]
@@ -40,7 +40,7 @@ class GradientModel(CostModel):
     steepness: float
 
     @abstractmethod
-    def _plan(self, X: Array, codes: Array) -> Plan: ...
+    def _recipe(self, X: Array, codes: Array) -> Recipe: ...
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
@@ -48,11 +48,11 @@ class GradientModel(CostModel):
         check_real(self.steepness, "steepness")
 
     def _train(self, X: Array, codes: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-        plan = self._plan(X, codes)
-        bounds = np.cumsum((0, *plan.widths))
+        recipe = self._recipe(X, codes)
+        bounds = np.cumsum((0, *recipe.widths))
         columns = [slice(*pair) for pair in pairwise(bounds)]
         self._components = [
-            (KINDS[kind](X[:, part]), part) for kind, part in zip(plan.kinds, columns, strict=True)
+            (KINDS[kind](X[:, part]), part) for kind, part in zip(recipe.kinds, columns, strict=True)
         ]
         padded = aligned_zeros(*X.shape)
         data = padded[:, : X.shape[1]]
@@ -64,46 +64,46 @@ class GradientModel(CostModel):
         points = data[surveyed].astype(float)
         self._metric = Metric(
             bounds,
-            np.array([kind == "cauchy_schwarz" for kind in plan.kinds]),
+            np.array([kind == "cauchy_schwarz" for kind in recipe.kinds]),
             self._mean_distances(points),
             np.full(len(columns), 1 / len(columns)),
         )
-        prototype_codes = np.repeat(np.arange(len(self.classes_)), plan.prototype_counts)
-        start_positions = self._inward(self._outward(self._starts(data, codes, plan, rng)))
+        prototype_codes = np.repeat(np.arange(len(self.classes_)), recipe.prototype_counts)
+        start_positions = self._inward(self._outward(self._starts(data, codes, recipe, rng)))
         distances = self._total_distances(points, start_positions)
         typical = _typical_distance(distances, codes[surveyed, None] == prototype_codes)
 
         book = codebook_of(start_positions)
         # The more examples a prototype stands for, the less any one of them should move it.
         rate = self.learning_rate * typical / np.sqrt(max(len(X) / len(prototype_codes), 1))
-        self._descend(book, padded, codes, plan, rate, rng)
+        self._descend(book, padded, codes, recipe, rate, rng)
         return self._outward(book.rows), prototype_codes
 
     def _descend(
-        self, book: Codebook, data: Array, codes: Array, plan: Plan, rate: float, rng: np.random.Generator
+        self, book: Codebook, data: Array, codes: Array, recipe: Recipe, rate: float, rng: np.random.Generator
     ) -> None:
-        class_starts = np.cumsum((0, *plan.prototype_counts))
+        class_starts = np.cumsum((0, *recipe.prototype_counts))
         class_weights = self._class_weights(codes)
         # Unequal class weights move the boundary far from where it starts, and a steep sigmoid ignores
         # the examples that would pull it there. So the more unequal they are, the flatter it begins.
         evenness = class_weights.min() / class_weights.max()
-        work = workspace(len(plan.widths), len(book.rows))
+        work = workspace(len(recipe.widths), len(book.rows))
         plateau = None if self.tol is None else Plateau(self.tol)
 
         self.n_steps_ = 0
         self.errors_: list[float] = []
         self._course_steps, self._weight_course = [0], [self._metric.weights.copy()]
-        while self.n_steps_ < plan.steps:
-            epoch = rng.permutation(len(data))[: plan.steps - self.n_steps_]
+        while self.n_steps_ < recipe.steps:
+            epoch = rng.permutation(len(data))[: recipe.steps - self.n_steps_]
             mistakes = 0.0
             for order in pieces(
-                epoch, range(0, len(epoch), max(plan.steps // _STRETCHES, _SHORTEST_STRETCH))
+                epoch, range(0, len(epoch), max(recipe.steps // _STRETCHES, _SHORTEST_STRETCH))
             ):
-                progress = self.n_steps_ / plan.steps
+                progress = self.n_steps_ / recipe.steps
                 steepness = self.steepness * (evenness + (1 - evenness) * progress)
-                cost = Cost(plan.total_cost, float(steepness), class_weights)
+                cost = Cost(recipe.total_cost, float(steepness), class_weights)
                 rate_now = rate * ANNEALING["linear"](progress)
-                weight_rate = plan.weight_rate * ANNEALING[plan.weight_schedule](progress)
+                weight_rate = recipe.weight_rate * ANNEALING[recipe.weight_schedule](progress)
                 mistakes += descend(
                     book, class_starts, self._metric, cost, data, codes, order, rate_now, weight_rate, work
                 )
@@ -120,13 +120,15 @@ class GradientModel(CostModel):
         )
         return np.where(means > [kind.resolution for kind, _ in self._components], means, 1.0)
 
-    def _starts(self, data: Array, codes: Array, plan: Plan, rng: np.random.Generator) -> Array:
+    def _starts(self, data: Array, codes: Array, recipe: Recipe, rng: np.random.Generator) -> Array:
         # Near a match, the Cauchy-Schwarz divergence is half the squared distance between unit vectors.
         factors = np.where(self._metric.cauchy_schwarz, 0.5, 1.0) / self._metric.mean_distances
         balanced = (
-            data if len(factors) == 1 else data * np.repeat(np.sqrt(factors), plan.widths).astype(np.float32)
+            data
+            if len(factors) == 1
+            else data * np.repeat(np.sqrt(factors), recipe.widths).astype(np.float32)
         )
-        return group_means(data, class_clusters(balanced, codes, plan.prototype_counts, rng))
+        return group_means(data, class_clusters(balanced, codes, recipe.prototype_counts, rng))
 
     def _inward(self, X: Array) -> Array:
         return np.hstack([kind.inward(X[:, part]) for kind, part in self._components])

@@ -10,7 +10,7 @@ from sklearn.utils import check_scalar
 from lvqscope.core.arrays import Array
 from lvqscope.models.lvq.base import ClassWeight, Seed, check_choice, check_real
 from lvqscope.models.lvq.components import KINDS
-from lvqscope.models.lvq.gradient_model import GradientModel, Plan
+from lvqscope.models.lvq.gradient_model import GradientModel, Recipe
 from lvqscope.models.lvq.schedules import ANNEALING
 
 
@@ -89,7 +89,7 @@ class HLVQ(GradientModel):
         if self.steps is not None:
             check_scalar(self.steps, "steps", Integral, min_val=0)
 
-    def _plan(self, X: Array, codes: Array) -> Plan:
+    def _recipe(self, X: Array, codes: Array) -> Recipe:
         widths = (X.shape[1],) if self.components is None else tuple(self.components)
         kinds = ("euclidean",) * len(widths) if self.distances is None else tuple(self.distances)
         for width in widths:
@@ -100,7 +100,7 @@ class HLVQ(GradientModel):
             raise ValueError(f"distances must name one distance for each of the {len(widths)} components.")
         for kind in kinds:
             check_choice(kind, "each of distances", KINDS)
-        return Plan(
+        return Recipe(
             widths,
             kinds,
             self._prototype_counts(np.bincount(codes)),

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from lvqscope.core.arrays import Array, dense
-from lvqscope.models.kernel.context import ContextStage, enrichment, logarithms
-from lvqscope.models.kernel.descent import most_probable
+from lvqscope.models.context import ContextStage, enrichment, logarithms
+from lvqscope.models.optimiser import most_probable
 from lvqscope.models.probabilities import cross_entropy
 
 _FEWEST_SAMPLES = 6
@@ -33,24 +33,24 @@ def fit_context(
     scores = np.empty(logs.shape)
     for fold in np.unique(folds):
         held = folds == fold
-        sharpness, prototypes = _fit(logs[~held], ratios[~held], codes[~held])
-        scores[held] = sharpness * logs[held] + ratios[held] @ prototypes.T
+        inverse_temperature, prototypes = _fit(logs[~held], ratios[~held], codes[~held])
+        scores[held] = inverse_temperature * logs[held] + ratios[held] @ prototypes.T
     right = scores.argmax(axis=1) == codes
     evidence = _standard_errors(right.astype(float) - (logs.argmax(axis=1) == codes), samples)
     summary = {"accuracy_with_context": float(right.mean()), "context_gain_in_standard_errors": evidence}
     if evidence < _LEAST_EVIDENCE:
         return None, summary
-    sharpness, prototypes = _fit(logs, ratios, codes)
-    first, second = (part.std(axis=1).mean() for part in (sharpness * logs, ratios @ prototypes.T))
-    return ContextStage(priors, prototypes, sharpness, float(second / (first + second))), summary
+    inverse_temperature, prototypes = _fit(logs, ratios, codes)
+    first, second = (part.std(axis=1).mean() for part in (inverse_temperature * logs, ratios @ prototypes.T))
+    return ContextStage(priors, prototypes, inverse_temperature, float(second / (first + second))), summary
 
 
 @dataclass(frozen=True)
 class ContextCost:
     """The second stage's cross-entropy, and its gradient.
 
-    The parameters are the sharpness, the pull of a class's own frequency, and then each class's pull from
-    every class's frequency.
+    The parameters are the inverse temperature, the pull of a class's own frequency, and then each class's
+    pull from every class's frequency.
     """
 
     logs: Array

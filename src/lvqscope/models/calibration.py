@@ -1,10 +1,10 @@
 """Make confidences mean what they say, and give rare classes their due. Both read held-out distances."""
 
 import numpy as np
+from scipy.special import softmax
 
 from lvqscope.core.arrays import Array
 from lvqscope.core.metrics import calibration_error
-from lvqscope.models.probabilities import softmax
 from lvqscope.models.settings import ClassWeighting
 
 _FACTORS = np.geomspace(0.05, 5, 41)
@@ -42,9 +42,9 @@ def class_weight_power(distances: Array, log_shares: Array, weighting: ClassWeig
     """
     if weighting != "auto":
         return float(weighting == "balanced")
-    plain, chosen = softmax(-distances), 0.0
+    plain, chosen = softmax(-distances, axis=1), 0.0
     for power in _POWERS:
-        weighted = softmax(-distances - power * log_shares)
+        weighted = softmax(-distances - power * log_shares, axis=1)
         chance_right = plain[np.arange(len(plain)), weighted.argmax(axis=1)]
         if (
             plain.max(axis=1).mean() - chance_right.mean() > _AFFORDABLE_ACCURACY

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import softmax
 
 from lvqscope.core.arrays import Array, dense
-from lvqscope.models.probabilities import softmax
 from lvqscope.models.splits import blocks
 
-_IMAGINED_OBJECTS = 5.0
+_PSEUDOCOUNT = 5.0
 _ROUNDS = 3
 _LEAST_PROBABILITY = 1e-12
 
@@ -21,7 +21,7 @@ class ContextStage:
     """The class mix that the first stage's probabilities average to in training."""
     prototypes: Array
     """(classes, classes): row c points to the `enrichment` of the samples in which class c is found."""
-    sharpness: float
+    inverse_temperature: float
     """The factor on the first stage's distances."""
     weight: float
     """The context's share, from 0 to 1, in how much the distances of training objects vary."""
@@ -29,8 +29,8 @@ class ContextStage:
     def __call__(self, probabilities: Array, samples: Array) -> Array:
         ratios, result = enrichment(probabilities, samples, self.priors), np.empty_like(probabilities)
         for rows in blocks(len(samples)):
-            first = self.sharpness * logarithms(probabilities[rows])
-            result[rows] = softmax(first + ratios[rows] @ self.prototypes.T)
+            first = self.inverse_temperature * logarithms(probabilities[rows])
+            result[rows] = softmax(first + ratios[rows] @ self.prototypes.T, axis=1)
         return result
 
 
@@ -41,8 +41,8 @@ def logarithms(probabilities: Array) -> Array:
 def enrichment(probabilities: Array, samples: Array, priors: Array) -> Array:
     """For each object, the log of each class's frequency among the others of its sample over its prior.
 
-    A few imagined objects of the usual mix join every sample, so a small sample says little and a sample of
-    one says nothing. Each round counts again with the last round's frequencies as the priors.
+    A pseudocount of the usual mix joins every sample, so a small sample says little and a sample of one says
+    nothing. Each round counts again with the last round's frequencies as the priors.
     """
     samples, ratios = dense(samples), np.ones(probabilities.shape, np.float32)
 
@@ -55,6 +55,6 @@ def enrichment(probabilities: Array, samples: Array, priors: Array) -> Array:
         for rows in blocks(len(samples)):
             np.add.at(totals, samples[rows], counted(rows).astype(float))
         for rows in blocks(len(samples)):
-            others = np.maximum(totals[samples[rows]] - counted(rows), 0) + _IMAGINED_OBJECTS * priors
+            others = np.maximum(totals[samples[rows]] - counted(rows), 0) + _PSEUDOCOUNT * priors
             ratios[rows] = others / others.sum(axis=1, keepdims=True) / priors
     return np.log(ratios, out=ratios)
