@@ -10,8 +10,9 @@ dependencies:
       - imagecodecs>=2025.3
       - jinja2>=3.1,<4
       - jax>=0.7,<1
+      - llvmlite>=0.45
       - matplotlib>=3.9,<4
-      - numba>=0.61,<1
+      - numba>=0.62,<1
       - numpy>=2.1,<3
       - opencv-python-headless>=4.11,<6
       - optax>=0.2.4,<1
