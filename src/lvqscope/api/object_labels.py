@@ -53,4 +53,12 @@ def object_labels(
         )
         matched = matched[found["accepted"]].reset_index(drop=True)
         labels = labels.mask(matched["label"] != "", matched)
+    if outcomes is not None and len(outcomes):
+        labels.loc[_brought_in_at_the_border(objects, outcomes) & (labels["chosen"] == ""), "chosen"] = "cut"
     return labels.replace({"label": respellings(labels["label"])}), problems
+
+
+def _brought_in_at_the_border(objects: pd.DataFrame, outcomes: pd.DataFrame) -> pd.Series:
+    """Detection rejects such objects in new frames, so their labels do not test the model."""
+    inner = objects.index.isin(rows_of(objects, outcomes, "carrier"))
+    return objects["amended"] & objects["image"].isin(outcomes["image"].unique()) & ~inner
