@@ -13,11 +13,12 @@ import yaml
 
 from lvqscope.core.errors import PROBLEM_MARK, InputError
 from lvqscope.paths import PIPELINE
-from lvqscope.planning.config import Config, Dataset, load_config
 from lvqscope.planning.config_file import read_settings
 from lvqscope.presets import PRESETS
 
+# Each command imports what only it needs, so that `run` starts at once.
 if TYPE_CHECKING:
+    from lvqscope.planning.config import Config, Dataset
     from lvqscope.ui.page.gallery import Gallery
 
 DEFAULT_CONFIG = Path("config.yaml")
@@ -78,7 +79,8 @@ def run(arguments: list[str]) -> int:
 
 
 def label(options: argparse.Namespace) -> int:
-    from lvqscope.ui.page.server import serve  # slow to load, and only needed here
+    from lvqscope.planning.config import load_config
+    from lvqscope.ui.page.server import serve
 
     file = _config_file(options.config, Path())
     config = load_config(file)
@@ -89,7 +91,7 @@ def label(options: argparse.Namespace) -> int:
     return 0
 
 
-def gallery_of(dataset: Dataset) -> "Gallery":
+def gallery_of(dataset: "Dataset") -> "Gallery":
     from lvqscope.api.object_labels import read_positions
     from lvqscope.store import ObjectStore
     from lvqscope.ui.page.load import load_gallery
@@ -99,7 +101,7 @@ def gallery_of(dataset: Dataset) -> "Gallery":
 
 
 def practice_frames(options: argparse.Namespace) -> int:
-    from lvqscope.simulation.simulate import simulate  # slow to load, and only needed here
+    from lvqscope.simulation.simulate import simulate
 
     if options.folder.exists():
         raise InputError(f"{options.folder} exists already. Name a new folder.")
@@ -129,7 +131,7 @@ def _snakemake(config: Path | None, arguments: list[str]) -> int:
     return subprocess.run([sys.executable, "-m", "snakemake", *ours, *arguments], check=False).returncode
 
 
-def _dataset_to_label(config: Config, name: str | None) -> Dataset:
+def _dataset_to_label(config: "Config", name: str | None) -> "Dataset":
     candidates = [key for key, dataset in config.datasets.items() if dataset.source != "table"]
     if not candidates:
         raise InputError("Only data sets of frames or crops have pictures to label.")
