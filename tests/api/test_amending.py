@@ -99,6 +99,10 @@ def test_a_stray_click_or_a_denial_brings_in_nothing_and_a_double_click_one_obje
     assert by_place(problems, "problem") == dict.fromkeys([BLANK, (900, 60)], "no object at this position")
 
 
+def test_an_object_that_was_skipped_is_not_brought_in(run):
+    assert not run([(FOUND, "a")], "some", page=[(FAINT, "")])[1]["amended"].any()
+
+
 def test_in_a_marked_frame_a_clump_is_split_and_what_has_no_mark_is_no_object(run):
     found, objects, _, problems = run(MARKS, "all")
     assert by_place(objects) == dict(MARKS) | {DEBRIS: NOT_AN_OBJECT, CUT: ""}

@@ -81,3 +81,8 @@ def test_results_of_release_0_1_are_known_by_their_logs_and_made_again(lab):
     assert not lab.table("t/predictions.csv").equals(before)
     assert not (results / "paper.html").exists()
     assert [file.name for file in (results / "t/paper").iterdir()] == ["manuscript.tex"]
+
+
+def test_a_copy_without_the_hidden_files_still_runs(lab):
+    shutil.rmtree(lab.folder / "results/.lvqscope")
+    assert set(lab.pending("report", "paper")) == {"write_report", "write_paper", "report", "paper"}

@@ -23,7 +23,8 @@ def amend(
     frames: Iterable[SegmentedFrame], labels: pd.DataFrame, detectors: Detectors, folder: Path
 ) -> tuple[list[SegmentedFrame], pd.DataFrame]:
     """The frames that `labels` change, with only their changed and new objects; and the outcomes."""
-    in_full, in_part = (marks_by_frame(labels[labels["in_full"] == full]) for full in (True, False))
+    in_full = marks_by_frame(labels[labels["in_full"]])
+    in_part = marks_by_frame(labels[~labels["in_full"] & (labels["label"] != "")])  # a skip is no label
     amended, outcomes = [], []
     for frame in frames:
         place, found = FrameRef(frame.ref.image, frame.ref.page), list(frame.detections.values())

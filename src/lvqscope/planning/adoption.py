@@ -1,4 +1,4 @@
-"""Results without receipts, as of release 0.1: the logs of finished jobs tell which files are ours."""
+"""Results without receipts, as of release 0.1: logs and titles tell which files are ours."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -33,7 +33,10 @@ _DATASET_JOBS = {
     "score_detection": ("logs/detection.log", ["detection.csv"]),
     "predict_samples": ("logs/predict.log", ["predictions.csv", "samples.csv"]),
 }
-_PAGE_JOBS = {"write_report": "report", "write_paper": "paper"}
+_PAGE_JOBS = {
+    "write_report": ("report", b"<title>lvqscope report</title>"),
+    "write_paper": ("paper", b"<title>The papers' experiments</title>"),
+}
 # Beside the tables that index.json lists.
 _LONG_TABLES = ["learning_curves", "error_by_objects", "prototypes", "hlvq_runs", "hlvq_weights"]
 
@@ -51,9 +54,9 @@ def adopt(results: Path, datasets: Iterable[str], digests: Digests) -> None:
             for rule, files in list(_dataset_files(results / name)):
                 record(rule, {"dataset": name}, files)
     if not receipt_folder(results, None).exists():
-        for rule, page in _PAGE_JOBS.items():
-            if _finished(results / f"{page}.log"):
-                record(rule, {}, [results / f"{page}.html", results / f"{page}.log"])
+        for rule, (page, title) in _PAGE_JOBS.items():
+            signs = {results / f"{page}.html": title, results / f"{page}.log": _FINISHED}
+            record(rule, {}, (file for file, sign in signs.items() if _holds(file, sign)))
 
 
 def _dataset_files(folder: Path) -> Iterator[tuple[str, list[Path]]]:
@@ -75,4 +78,8 @@ def _dataset_files(folder: Path) -> Iterator[tuple[str, list[Path]]]:
 
 
 def _finished(log: Path) -> bool:
-    return log.is_file() and _FINISHED in log.read_bytes()
+    return _holds(log, _FINISHED)
+
+
+def _holds(file: Path, sign: bytes) -> bool:
+    return file.is_file() and sign in file.read_bytes()
