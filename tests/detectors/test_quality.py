@@ -2,20 +2,22 @@ import math
 
 import pytest
 
+from lvqscope.core.frames import Frame
+from lvqscope.detectors.grains.rules import GrainRules
+from lvqscope.detectors.heads.rules import HeadRules
 from lvqscope.detectors.quality import BLURRED_BELOW, sharpness
-from lvqscope.detectors.rules.base import find_objects
-from lvqscope.detectors.rules.survey import survey_frames
+from tests.detectors.fitting import fitted
 from tests.detectors.scenes import GRAINS, HEADS, draw
 
 
-@pytest.fixture(scope="module", params=[("sperm", HEADS), ("pollen", GRAINS)], ids=["sperm", "pollen"])
+@pytest.fixture(scope="module", params=[(HeadRules, HEADS), (GrainRules, GRAINS)], ids=["sperm", "pollen"])
 def judge(request):
-    preset, cells = request.param
-    calibration = survey_frames([draw(cells)], preset, 38, None)
+    kind, cells = request.param
+    rules = fitted(kind, [draw(cells)], 38)
 
     def sharpness_at(blur=0.7, gain=1, count=None):
         image = gain * draw(cells[:count], blur=blur)
-        return sharpness(image, find_objects(image, calibration), calibration)
+        return sharpness(image, rules.detect(Frame(image)), rules)
 
     return sharpness_at
 

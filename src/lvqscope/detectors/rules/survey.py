@@ -48,19 +48,21 @@ def survey_frames(
     kind: type[AnyRules], images: Iterable[Image], object_length: float | None, polarity: Polarity | None
 ) -> AnyRules:
     """Measure the typical object, and fill in whichever of `object_length` and `polarity` is not given."""
-    greys, zoom = _reduced(images, object_length)
+    copies, zoom = _reduced(images, object_length)
     lengths = np.array([object_length * zoom]) if object_length else _LENGTHS
     polarities = (polarity,) if polarity else _POLARITIES
     # The root keeps one frame with an air bubble from outvoting the others.
-    votes = (np.sqrt(_blob_evidence(grey, lengths, polarities)) for grey in greys)
+    votes = (
+        np.sqrt(_blob_evidence(to_grey(copy.astype(np.float32)), lengths, polarities)) for copy in copies
+    )
     evidence = sum(votes, start=np.zeros((len(lengths), len(polarities))))
     column = int(evidence.max(axis=0).argmax())
     rows = _peak_rows(evidence[:, column])[: kind.SIZES_TRIED]
-    trials = {row: _tried(greys, kind(float(lengths[row]), polarities[column])) for row in rows}
+    trials = {row: _tried(copies, kind(float(lengths[row]), polarities[column])) for row in rows}
     # Where blobs come in two sizes, the heads are those that are not round, as specks and other cells are.
     trial = trials[max(rows, key=lambda row: evidence[row, column] * trials[row].elongation)]
     if not object_length:
-        trial = _corrected(greys, trial)
+        trial = _corrected(copies, trial)
     length = object_length or round(trial.rules.object_length / zoom, 1)
     return replace(trial.rules, object_length=length)
 
@@ -71,20 +73,21 @@ def typical_length(lengths: Sequence[float]) -> float:
 
 
 def _reduced(images: Iterable[Image], object_length: float | None) -> tuple[list[Array], float]:
-    """Grey copies, all reduced by the same factor, and that factor."""
-    greys, zoom = [], 0.0
+    """Copies in half precision, all reduced by the same factor, and that factor."""
+    copies, zoom = [], 0.0
     for image in images:
         zoom = zoom or min(
             1.0, WORKING_LENGTH / object_length if object_length else _LARGEST_SIDE / max(image.shape)
         )
-        grey = rescale(without_hot_pixels(to_grey(image)), zoom)
-        greys.append(_middle(grey, _LARGEST_SIDE).copy())
-    return greys, zoom or 1.0
+        channels = cv2.split(_middle(image, round(_LARGEST_SIDE / zoom)))
+        small = cv2.merge([rescale(without_hot_pixels(channel), zoom) for channel in channels])
+        copies.append((small / (np.abs(small).max() or 1)).astype(np.float16))
+    return copies, zoom or 1.0
 
 
-def _middle(grey: Array, side: int) -> Array:
-    top, left = (max(size - side, 0) // 2 for size in grey.shape)
-    return grey[top : top + side, left : left + side]
+def _middle(image: Array, side: int) -> Image:
+    top, left = (max(size - side, 0) // 2 for size in image.shape[:2])
+    return np.ascontiguousarray(image[top : top + side, left : left + side], np.float32)
 
 
 def _blob_evidence(grey: Array, lengths: Array, polarities: Sequence[Polarity]) -> Array:
@@ -115,19 +118,22 @@ def _peak_rows(evidence: Array) -> list[int]:
     return sorted(np.flatnonzero(is_peak).tolist(), key=lambda row: -evidence[row])
 
 
-def _tried(greys: list[Array], guess: AnyRules) -> _Trial[AnyRules]:
-    greys = [_middle(grey, round(_SURVEYED_LENGTHS * guess.object_length)) for grey in greys]
-    scenes = [guess.scene(grey) for grey in greys]
+def _tried(copies: list[Array], guess: AnyRules) -> _Trial[AnyRules]:
+    side = round(_SURVEYED_LENGTHS * guess.object_length)
+    scenes = [guess.scene(_middle(copy, side)) for copy in copies]
     rules = guess.surveyed(scenes)
     frames = [[found for found in rules.objects_in(scene) if found.accepted] for scene in scenes]
-    widths = [edge_width(grey, found, guess.object_length) for grey, found in zip(greys, frames, strict=True)]
+    widths = [
+        edge_width(_middle(copy, side), found, guess.object_length)
+        for copy, found in zip(copies, frames, strict=True)
+    ]
     if np.isfinite(widths).any():
         # The sharper frames set the standard, as many may be out of focus.
         rules = replace(rules, edge_width=float(np.nanquantile(widths, 0.25)))
     return _Trial(rules, [found for frame in frames for found in frame])
 
 
-def _corrected(greys: list[Array], trial: _Trial[AnyRules]) -> _Trial[AnyRules]:
+def _corrected(copies: list[Array], trial: _Trial[AnyRules]) -> _Trial[AnyRules]:
     """Try again with the length of the objects found, until it stays."""
     for _ in range(_CORRECTIONS):
         if not trial.objects:
@@ -136,5 +142,5 @@ def _corrected(greys: list[Array], trial: _Trial[AnyRules]) -> _Trial[AnyRules]:
         length = typical_length([found.length for found in trial.objects]) / last.outlined_share
         if abs(length / last.object_length - 1) < 0.03:
             break
-        trial = _tried(greys, type(last)(length, last.polarity))
+        trial = _tried(copies, type(last)(length, last.polarity))
     return trial
