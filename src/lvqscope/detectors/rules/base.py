@@ -1,14 +1,16 @@
 """Finding objects by rules, which judge each against the typical object that a survey has measured."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
-from lvqscope.core.arrays import Image
-from lvqscope.core.detection import Detection
+import numpy as np
+
+from lvqscope.core.arrays import Array, Image
+from lvqscope.core.detection import Detection, Mark
 from lvqscope.core.frames import Frame, Region
-from lvqscope.core.outlines import moved
+from lvqscope.core.outlines import measure, moved, outline_of_mark
 from lvqscope.core.tiles import tiles
 from lvqscope.detectors.interface import Detector, Examples
 from lvqscope.detectors.rejection import AT_BORDER
@@ -79,9 +81,38 @@ class Rules(Detector):
                     oriented[index] = moved(_in_image(scene, self.face(scene, shape)), tile.left, tile.top)
         return oriented
 
+    def at_marks(
+        self,
+        image: Image,
+        marks: Sequence[Mark],
+        outlined: Callable[[Scene, Sequence[Mark]], list[Detection]],
+    ) -> list[Detection]:
+        """`outline_at` tile by tile, given what makes a shape of each mark in a scene's pixels."""
+        objects = [
+            replace(measure(outline_of_mark(mark, self.object_length)), reason=AT_BORDER) for mark in marks
+        ]  # stays so for one outside the frame
+        for tile, own in self._tiles(image):
+            near = [index for index, mark in enumerate(marks) if tile.holds(mark.x, mark.y)]
+            if inside := {index for index in near if own.holds(marks[index].x, marks[index].y)}:
+                scene = self.scene(tile.of(image))
+                shapes = outlined(scene, [_in_scene(marks[index], tile, scene.zoom) for index in near])
+                for index, shape in zip(near, shapes, strict=True):
+                    if index in inside:
+                        objects[index] = moved(_in_image(scene, self.face(scene, shape)), tile.left, tile.top)
+        return objects
+
     def _tiles(self, image: Image) -> Iterator[tuple[Region, Region]]:
         return tiles(image.shape, _TILE * self.object_length, round(_MARGIN * self.object_length))
 
 
 def _in_image(scene: Scene, found: Detection) -> Detection:
     return scene.to_frame(replace(found, reason=AT_BORDER) if scene.cuts(found) else found)
+
+
+def _in_scene(mark: Mark, tile: Region, zoom: float) -> Mark:
+    def placed(points: Array) -> Array:
+        return (points - (tile.left, tile.top) + 0.5) * zoom - 0.5
+
+    x, y = placed(np.array([mark.x, mark.y])).tolist()
+    box = mark.box and (mark.box[0] * zoom, mark.box[1] * zoom)
+    return Mark(x, y, box, None if mark.outline is None else placed(mark.outline))
