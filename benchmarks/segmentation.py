@@ -12,16 +12,18 @@ import pandas as pd
 
 from benchmarks.real_data import DATA
 from lvqscope.core.arrays import Image
-from lvqscope.core.detection import Calibration
+from lvqscope.core.frames import Frame
 from lvqscope.core.pixels import blur, rescale, to_grey
-from lvqscope.detectors.rules.base import find_objects
-from lvqscope.detectors.rules.survey import survey_frames
+from lvqscope.detectors.heads.rules import HeadRules
+from lvqscope.detectors.interface import Examples
 from lvqscope.io.folders import survey_images
 from lvqscope.io.images import read_image
 from lvqscope.io.listing import list_images
 
 HEAD_LENGTHS = {"bull": 28, "visem": 12, "svia": 12, "stained": 89}
 RAM_LENGTH, RAM_PIXEL_SIZE = 102, 0.081
+LIVEDEAD_LENGTH = 17
+PUBLISHED_DEAD = {"sample7": 0.32, "sample12": 0.39, "sample29": 0.24}
 CHANGED_FRAMES = 12
 """The changed copies are scored on about this many frames of each set."""
 
@@ -67,24 +69,24 @@ CHANGES = (
 )
 
 
-def segment_set(name: str, length: float, change: Change, step: int = 1) -> tuple[Calibration, pd.DataFrame]:
+def segment_set(name: str, length: float, change: Change, step: int = 1) -> tuple[HeadRules, pd.DataFrame]:
     """The objects of every `step`th frame, in the pixels of the unchanged frames."""
     folder = DATA / name / "frames"
     images = list_images(folder)[::step]
 
-    def read(image: str) -> Image:
-        return rescale(change.apply(255 * read_image(folder / image), length), change.zoom)
+    def read(image: str) -> Frame:
+        return Frame(rescale(change.apply(255 * read_image(folder / image), length), change.zoom))
 
     stated = change.stated_length and change.stated_length * length * change.zoom
-    calibration = survey_frames(map(read, survey_images(images, "frames")), "sperm", stated, None)
+    rules = HeadRules.fit(Examples(lambda: map(read, survey_images(images, "frames")), HeadRules, stated))
     rows = [
         (Path(image).name, found.x, found.y, found.length, found.width, found.angle, found.accepted)
         for image in images
-        for found in find_objects(read(image), calibration)
+        for found in rules.detect(read(image))
     ]
     objects = pd.DataFrame(rows, columns=["image", "x", "y", "length", "width", "angle", "accepted"])
     objects[["x", "y"]] = (objects[["x", "y"]] + 0.5) / change.zoom - 0.5
-    return calibration, objects.astype({"accepted": bool})
+    return rules, objects.astype({"accepted": bool})
 
 
 def score(name: str, objects: pd.DataFrame, truth: pd.DataFrame) -> dict[str, float]:
@@ -109,13 +111,13 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 def report_quality() -> None:
     rows, objects = [], {}
     for name, length in HEAD_LENGTHS.items():
-        calibration, objects[name] = segment_set(name, length, AS_IT_IS)
+        rules, objects[name] = segment_set(name, length, AS_IT_IS)
         estimate, unaided = segment_set(name, length, WITHOUT_LENGTH)
         given, estimated = (score(name, found, read_truth(name)) for found in (objects[name], unaided))
         figures = (
             f"{figure:.3f}" for figure in (given["precision"], given["recall"], given["f1"], estimated["f1"])
         )
-        rows.append([f"`{name}`", calibration.polarity, *figures, f"{estimate.object_length:.0f} ({length})"])
+        rows.append([f"`{name}`", rules.polarity, *figures, f"{estimate.object_length:.0f} ({length})"])
     header = ["Set", "Polarity found", "Precision", "Recall", "F1", "F1 without `object_length`"]
     print_table([*header, "Estimated length (true)"], rows)
 
@@ -128,9 +130,31 @@ def report_quality() -> None:
     for kind, values in extremes.items():
         recall = score("stained", objects["stained"], truth[values <= values.quantile(0.1)])["recall"]
         print(f"stained: {recall:.1%} of the {kind} tenth of the heads are accepted")
-    _, ram = segment_set("ram", RAM_LENGTH, AS_IT_IS)
+    _, ram = segment_set("ram", RAM_LENGTH, WITHOUT_LENGTH)
     length, width = ram.loc[ram["accepted"], ["length", "width"]].mean() * RAM_PIXEL_SIZE
     print(f"ram: mean head {length:.2f} × {width:.2f} µm\n")
+
+
+def red_shares() -> pd.DataFrame:
+    """By sample of `livedead`, the number of accepted heads, and the share that is more red than green."""
+    folder = DATA / "livedead" / "frames"
+    _, objects = segment_set("livedead", LIVEDEAD_LENGTH, WITHOUT_LENGTH)
+    heads = []
+    for image in list_images(folder):
+        pixels = read_image(folder / image)
+        for head in objects[objects["accepted"] & (objects["image"] == Path(image).name)].itertuples():
+            red, green, _ = cv2.getRectSubPix(pixels, (5, 5), (head.x, head.y)).mean(axis=(0, 1))
+            heads.append((Path(image).parent.name, red > green))
+    return pd.DataFrame(heads, columns=["sample", "red"]).groupby("sample")["red"].agg(["size", "mean"])
+
+
+def report_colour() -> None:
+    found = red_shares()
+    rows = (
+        [sample, found.loc[sample, "size"], f"{found.loc[sample, 'mean']:.1%}", f"{dead:.0%}"]
+        for sample, dead in PUBLISHED_DEAD.items()
+    )
+    print_table(["Sample", "Accepted heads", "Red", "Dead, as published"], rows)
 
 
 def report_robustness() -> None:
@@ -144,7 +168,7 @@ def report_robustness() -> None:
 
 
 def main() -> None:
-    reports = {"quality": report_quality, "robustness": report_robustness}
+    reports = {"quality": report_quality, "colour": report_colour, "robustness": report_robustness}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=reports)
     only = parser.parse_args().only

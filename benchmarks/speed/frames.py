@@ -15,9 +15,9 @@ from benchmarks.real_data import DATA
 from benchmarks.segmentation import HEAD_LENGTHS, read_truth, score
 from benchmarks.speed.race import Race, best_seconds
 from lvqscope.core.arrays import Array, Image
-from lvqscope.core.detection import Calibration
-from lvqscope.detectors.rules.base import find_objects
-from lvqscope.detectors.rules.survey import survey_frames
+from lvqscope.core.frames import Frame
+from lvqscope.detectors.heads.rules import HeadRules
+from lvqscope.detectors.interface import Examples
 from lvqscope.features.extract import extract
 from lvqscope.io.images import read_image
 from lvqscope.io.listing import list_images
@@ -36,10 +36,10 @@ def races() -> Iterator[Race]:
     if not folder.is_dir():
         return
     frames = {Path(name).name: read_image(folder / name) for name in list_images(folder)[::_STEP]}
-    calibration = survey_frames(frames.values(), "sperm", _LENGTH, None)
+    rules = HeadRules.fit(Examples(lambda: map(Frame, frames.values()), HeadRules, _LENGTH))
 
     def ours() -> list[Heads]:
-        return [_our_heads(frame, calibration) for frame in frames.values()]
+        return [_our_heads(frame, rules) for frame in frames.values()]
 
     def peer() -> list[Heads]:
         return [_script_heads(frame) for frame in frames.values()]
@@ -61,9 +61,11 @@ def races() -> Iterator[Race]:
     )
 
 
-def _our_heads(frame: Image, calibration: Calibration) -> Heads:
-    heads = [found for found in find_objects(frame, calibration) if found.accepted]
-    return [(head.x, head.y) for head in heads], extract(frame, heads, calibration, ["patch"])["patch"]
+def _our_heads(frame: Image, rules: HeadRules) -> Heads:
+    heads = [found for found in rules.detect(Frame(frame)) if found.accepted]
+    return [(head.x, head.y) for head in heads], extract(frame, heads, rules.object_length, ["patch"])[
+        "patch"
+    ]
 
 
 def _script_heads(frame: Image) -> Heads:

@@ -7,12 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import segmentation
-from lvqscope.core.detection import Calibration
+from lvqscope.core.frames import Frame
 from lvqscope.core.outlines import axes
 from lvqscope.core.pixels import blur, rescale
 from lvqscope.detectors import rejection
-from lvqscope.detectors.rules.base import find_objects
-from lvqscope.detectors.rules.survey import survey_frames
+from lvqscope.detectors.grains.rules import GrainRules
+from lvqscope.detectors.heads.rules import HeadRules
+from tests.detectors.fitting import fitted
 from tests.detectors.scenes import (
     BACKGROUND,
     HEADS,
@@ -31,33 +32,37 @@ FRAME = draw(HEADS)
 
 
 @pytest.fixture(scope="module")
-def calibration():
-    return survey_frames([FRAME], "sperm", 36, None)
+def rules():
+    return fitted(HeadRules, [FRAME], 36)
+
+
+def find_objects(image, rules):
+    return rules.detect(Frame(image))
 
 
 def surveyed_objects(image, length=36):
-    return accepted(find_objects(image, survey_frames([image], "sperm", length, None)))
+    return accepted(find_objects(image, fitted(HeadRules, [image], length)))
 
 
 @given(st.floats(0, 360), st.floats(180, 220), st.floats(140, 160))
-def test_a_head_is_measured_with_its_acrosome_and_without_its_tail(calibration, angle, x, y):
-    (found,) = accepted(find_objects(draw([Cell(x, y, angle, front_density=0.3)]), calibration))
+def test_a_head_is_measured_with_its_acrosome_and_without_its_tail(rules, angle, x, y):
+    (found,) = accepted(find_objects(draw([Cell(x, y, angle, front_density=0.3)]), rules))
     assert (found.x, found.y) == pytest.approx((x, y), abs=0.7)
     assert (found.length, found.width) == pytest.approx((36, 20), abs=1.3)
     assert turn_between(found.angle, angle) < 1
 
 
 @pytest.mark.parametrize("angle", [10, 100, 190, 280])
-def test_without_a_tail_the_paler_end_is_the_front(calibration, angle):
-    (found,) = accepted(find_objects(draw([Cell(200, 150, angle, front_density=0.4, tail=0)]), calibration))
+def test_without_a_tail_the_paler_end_is_the_front(rules, angle):
+    (found,) = accepted(find_objects(draw([Cell(200, 150, angle, front_density=0.4, tail=0)]), rules))
     assert turn_between(found.angle, angle) < 2
 
 
 @pytest.mark.parametrize("angle", [35, 215])
-def test_without_a_tail_or_a_pale_end_the_broader_end_is_the_front(calibration, angle):
+def test_without_a_tail_or_a_pale_end_the_broader_end_is_the_front(rules, angle):
     x, y = np.array([200, 150]) + 5 * axes(angle)[0]
     pear = [Cell(200, 150, angle, width=14, tail=0), Cell(x, y, angle, length=26, tail=0)]
-    (found,) = accepted(find_objects(draw(pear), replace(calibration, dense_back=0)))
+    (found,) = accepted(find_objects(draw(pear), replace(rules, dense_back=0)))
     assert turn_between(found.angle, angle) < 2
 
 
@@ -78,8 +83,8 @@ def test_tails_teach_that_a_stain_darkens_the_front():
     ],
     ids=["side by side", "overlapping", "front to front", "front to side"],
 )
-def test_touching_heads_are_split(calibration, pair):
-    found = accepted(find_objects(draw(pair), calibration))
+def test_touching_heads_are_split(rules, pair):
+    found = accepted(find_objects(draw(pair), rules))
     assert len(found) == 2
     for cell in pair:
         head = nearest(found, cell)
@@ -98,9 +103,9 @@ def test_touching_heads_are_split(calibration, pair):
     ],
     ids=["round", "small", "large", "tapered", "pale", "detached"],
 )
-def test_an_abnormal_head_is_kept(calibration, shape):
+def test_an_abnormal_head_is_kept(rules, shape):
     cell = Cell(210, 200, 20, **shape)
-    found = nearest(find_objects(draw([*HEADS, cell]), calibration), cell)
+    found = nearest(find_objects(draw([*HEADS, cell]), rules), cell)
     assert found.accepted
     assert (found.length, found.width) == pytest.approx((cell.length, cell.width), rel=0.1)
 
@@ -114,21 +119,40 @@ def test_an_abnormal_head_is_kept(calibration, shape):
         (Cell(200, 295, 270), rejection.AT_BORDER),
     ],
 )
-def test_a_rejected_object_is_kept_with_a_reason_that_has_advice(calibration, cell, reason):
-    found = find_objects(draw([*HEADS, cell]), calibration)
+def test_a_rejected_object_is_kept_with_a_reason_that_has_advice(rules, cell, reason):
+    found = find_objects(draw([*HEADS, cell]), rules)
     assert nearest(found, cell).reason == reason
     assert reason in rejection.ADVICE
     assert len(accepted(found)) == len(HEADS)
 
 
-def test_a_large_cell_gives_no_heads(calibration):
-    found = accepted(find_objects(draw([*HEADS, disc(200, 200, 95, density=0.6)]), calibration))
+def test_a_large_cell_gives_no_heads(rules):
+    found = accepted(find_objects(draw([*HEADS, disc(200, 200, 95, density=0.6)]), rules))
     assert centres(found) == pytest.approx(centres(HEADS), abs=1)
 
 
-def test_a_frame_with_half_the_stain_keeps_its_heads(calibration):
+def test_a_pale_head_is_kept_if_it_is_well_formed_and_has_a_tail(rules):
+    cell = Cell(210, 200, 20, density=0.2, tail=0.1)
+    assert nearest(find_objects(draw([*HEADS, cell]), rules), cell).accepted
+
+
+@pytest.mark.parametrize("radius", [70, 2000], ids=["rim of a bubble", "fibre"])
+def test_a_dark_band_is_not_chopped_into_heads(rules, radius):
+    band = cv2.circle(np.zeros((600, 400), np.float32), (200, 400 + radius), radius, 0.6, 16)
+    image = draw(HEADS, size=band.shape) * (1 - blur(band, 1))
+    inner = [head for head in accepted(find_objects(image, rules)) if 36 < head.x < 364]  # Its ends may pass.
+    assert centres(inner) == pytest.approx(centres(HEADS), abs=1)
+
+
+@pytest.mark.parametrize("angle", [20, 130, 275])
+def test_a_round_head_points_away_from_its_tail(rules, angle):
+    (found,) = accepted(find_objects(draw([Cell(200, 150, angle, length=26, width=26)]), rules))
+    assert turn_between(found.angle, angle) < 4
+
+
+def test_a_frame_with_half_the_stain_keeps_its_heads(rules):
     pale = [replace(cell, density=0.28, tail=0.1) for cell in HEADS]
-    assert centres(accepted(find_objects(draw(pale), calibration))) == pytest.approx(centres(HEADS), abs=1)
+    assert centres(accepted(find_objects(draw(pale), rules))) == pytest.approx(centres(HEADS), abs=1)
 
 
 def with_hot_pixels(image):
@@ -154,8 +178,8 @@ SAME_SCENE = {
 
 
 @pytest.mark.parametrize("change", SAME_SCENE.values(), ids=SAME_SCENE)
-def test_one_calibration_finds_the_same_objects_in_any_copy_of_a_scene(calibration, change):
-    plain, changed = find_objects(FRAME, calibration), find_objects(change(FRAME), calibration)
+def test_one_survey_finds_the_same_objects_in_any_copy_of_a_scene(rules, change):
+    plain, changed = find_objects(FRAME, rules), find_objects(change(FRAME), rules)
     assert centres(changed) == pytest.approx(centres(plain), abs=0.3)
     assert all(found.accepted for found in changed)
 
@@ -174,9 +198,9 @@ def test_fluorescent_heads_on_black_are_found():
 
 def test_a_bright_speck_does_not_hide_fluorescent_heads():
     image = np.maximum(BACKGROUND - FRAME, 0)
-    calibration = survey_frames([image], "sperm", 36, None)
+    rules = fitted(HeadRules, [image], 36)
     image += blur(absorbed(disc(200, 200, 10, density=1.6)).astype(np.float32), 1)
-    assert centres(accepted(find_objects(image, calibration))) == pytest.approx(centres(HEADS), abs=1)
+    assert centres(accepted(find_objects(image, rules))) == pytest.approx(centres(HEADS), abs=1)
 
 
 def test_a_halo_is_not_part_of_a_head():
@@ -222,10 +246,10 @@ def test_a_crowded_frame_keeps_its_heads():
     )
 
 
-@pytest.mark.parametrize("preset", ["sperm", "pollen"])
+@pytest.mark.parametrize("kind", [HeadRules, GrainRules])
 @pytest.mark.parametrize("polarity", ["dark", "bright"])
 @pytest.mark.parametrize("length", [8, 36, 900])
-def test_a_frame_without_objects_gives_none(preset, polarity, length):
+def test_a_frame_without_objects_gives_none(kind, polarity, length):
     noise = draw([], noise=0.05)
     for blank in (
         noise,
@@ -235,8 +259,11 @@ def test_a_frame_without_objects_gives_none(preset, polarity, length):
         0 * noise + 7,
         noise[:1, :1],
         noise[:2],
+        np.dstack([noise, noise[::-1], noise[:, ::-1]]),
+        np.dstack([noise[:1, :2]] * 3),
+        np.zeros((40, 40, 3), np.float32),
     ):
-        assert accepted(find_objects(blank, Calibration(preset, length, polarity))) == []
+        assert accepted(find_objects(blank, kind(length, polarity))) == []
 
 
 @pytest.mark.parametrize(("name", "least"), [("bull", 0.94), ("visem", 0.78), ("stained", 0.95)])
@@ -245,3 +272,9 @@ def test_real_heads_are_found(real_data, name, least):
         name, segmentation.HEAD_LENGTHS[name], segmentation.AS_IT_IS, step=10
     )
     assert segmentation.score(name, objects, segmentation.read_truth(name, step=10))["f1"] > least
+
+
+def test_real_fluorescent_heads_measure_as_in_a_commercial_analyser(real_data):
+    _, ram = segmentation.segment_set("ram", segmentation.RAM_LENGTH, segmentation.AS_IT_IS)
+    size = ram.loc[ram["accepted"], ["length", "width"]].mean() * segmentation.RAM_PIXEL_SIZE
+    assert size.tolist() == pytest.approx([8.17, 4.60], rel=0.03)

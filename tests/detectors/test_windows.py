@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from lvqscope.core.pixels import to_grey
 from lvqscope.core.windows import aligned_outline, aligned_window, thumbnail
+from lvqscope.detectors.grains.crops import GrainCrops
+from lvqscope.detectors.heads.crops import HeadCrops
 from lvqscope.detectors.rules.crop_outline import upright_ellipse
-from lvqscope.detectors.rules.crops import locate_in_crop
-from tests.features.drawn import GRAINS, HEADS, grain, head
+from tests.features.drawn import grain, head
 
 Y, X = np.mgrid[:100, :100].astype(np.float32)
 
@@ -33,11 +34,11 @@ def test_stripes_finer_than_the_window_average_out():
 
 def test_a_thumbnail_of_a_dim_head_has_full_contrast_and_its_front_to_the_right():
     image = head(angle=250) * 0.001
-    picture = thumbnail(image, locate_in_crop(image, HEADS), HEADS)
+    picture = thumbnail(image, HeadCrops(40, "dark").locate(image), (48, 72), 72)
     assert (picture.shape, picture.dtype, picture.min(), picture.max()) == ((48, 72, 3), np.uint8, 0, 255)
     assert picture[24, 46].mean() > picture[24, 26].mean() + 30
 
 
 def test_a_thumbnail_of_a_grey_grain_is_grey_and_square():
     image = to_grey(grain())
-    assert thumbnail(image, locate_in_crop(image, GRAINS), GRAINS).shape == (72, 72)
+    assert thumbnail(image, GrainCrops(70, "dark").locate(image), (72, 72), 0).shape == (72, 72)

@@ -16,7 +16,7 @@ def without_hot_pixels(grey: Array) -> Array:
     smooth = cv2.medianBlur(grey, 3)
     low, highest, _, _ = cv2.minMaxLoc(smooth)
     _, unsaturated, _, _ = cv2.minMaxLoc(smooth, (smooth < highest).view(np.uint8))
-    return np.clip(grey, low, unsaturated if low < unsaturated < highest else highest)
+    return np.clip(grey, low, unsaturated if low < unsaturated < highest else highest, out=smooth)
 
 
 def rescale(image: Array, zoom: float) -> Array:

@@ -1,6 +1,8 @@
-"""The outlines that may be sperm heads. `heads.py` decides which of them are."""
+"""The outlines that may be sperm heads. `verdict.py` decides which of them are."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
 
 import cv2
 import numpy as np
@@ -9,15 +11,43 @@ from lvqscope.core.arrays import Array
 from lvqscope.core.detection import OUTLINE_POINTS, Detection
 from lvqscope.core.outlines import evenly_spaced, measure, overlaps, widened
 from lvqscope.core.pixels import blur, rescale, values_at
+from lvqscope.detectors.heads.contrast import contrast_of, weakest_edge
 from lvqscope.detectors.rules.scene import Scene
 from lvqscope.detectors.rules.seeds import SEED_LENGTH, noise_floor, peaks, sharp_blobs, solid_blobs
-from lvqscope.detectors.rules.tracing import trace
+from lvqscope.detectors.rules.tracing import NO_FENCE, trace, value_at
 
-_INSIDE_AND_OUTSIDE = np.array([0.75, 1.25])[:, None, None]
-_WEAK_PART = round(0.15 * OUTLINE_POINTS)
+Look: TypeAlias = Literal["absorbing", "glowing", "refractile"]
+
+_KNEES: Mapping[Look, tuple[float, float]] = {
+    "absorbing": (0.5, 1.2),  # What is pale is the acrosome.
+    "glowing": (0.5, 3.0),  # The camera's gamma has compressed the bright values already.
+    "refractile": (1.2, 1.2),  # What is pale is the halo.
+}
+
+# As shares of the typical strength.
+_WORTH_TRACING = 0.1
+"""Low enough for the heads of a second, dimmer stain."""
+_WORTH_SEARCHING = 0.2
+"""For refractile heads, and for those that the first search has missed."""
+
+# The widths of the blur that sums up the mass, in head lengths.
+_CORE_MASS_BLUR, _MASS_BLUR, _DOUBLE_SIZE_BLUR = 0.2, 0.375, 0.5
+
+_CLOSED_EDGE = 0.3
+"""The least fall of the signal all round a whole object, as a share of its contrast."""
+_WELL_FORMED_AREA, _WELL_FORMED_ELONGATION = (0.7, 1.5), (0.5, 2.0)
+"""As shares of the typical head's."""
 _PAIR_AREA = 0.65
 """In squares of the length. One head covers about 0.45."""
+_SHORTER_RAYS = 0.7
 _NOTCH = 0.3
+_NOTCH_DEPTH = 0.05
+"""How far inside the outline notches are looked for, in head lengths."""
+_EDGE_POWER = 0.6
+"""The edge's part in the strength of a refractile core; the rest is its mass."""
+_FULL_RANK_AREA = 0.5
+_HIDDEN_RANK = 0.6
+"""A head from the second search gives way to one from the first, unless it is much heavier."""
 _CLEARER_EDGE = 1.35
 """An outline of double size replaces those inside it if its edge is this many times as clear as theirs."""
 
@@ -28,57 +58,84 @@ class Candidate:
     """In the scene's pixels."""
     area: float
     """In squares of the object length."""
+    contrast: float
     edge: float
-    """The fall of the signal across the weakest part of the outline. A piece of something larger has none."""
+    """See `contrast.weakest_edge`."""
     strength: float
     """How far it stands out from its surroundings."""
     mass: float
     """The signal summed over its surroundings. Movement and defocus spread a head out, but leave this."""
 
+    @property
+    def elongation(self) -> float:
+        return self.shape.length / self.shape.width - 1
 
-def find_candidates(scene: Scene, refractile: bool, floor: float = 0.0) -> list[Candidate]:
-    """Outlines that do not overlap, around all blobs that answer more strongly than `floor` and the noise."""
-    search = _Search(scene, refractile, floor)
-    blobs = search.around_peaks(search.response, scene.signal)
+    @property
+    def is_closed(self) -> bool:
+        return self.edge > _CLOSED_EDGE * self.contrast > 0
+
+    def is_well_formed(self, typical_area: float, typical_elongation: float) -> bool:
+        """Whether it has about the typical size and shape, and an edge all round."""
+        smallest, largest = (share * typical_area for share in _WELL_FORMED_AREA)
+        roundest, slimmest = (share * typical_elongation for share in _WELL_FORMED_ELONGATION)
+        return smallest < self.area < largest and roundest <= self.elongation <= slimmest and self.is_closed
+
+
+def find_candidates(
+    scene: Scene, look: Look, strength: float = 0.0, least: float = _WORTH_TRACING
+) -> list[Candidate]:
+    """Outlines that do not overlap, round all blobs above the noise and the `least` share of `strength`."""
+    search = _Search(scene, look, strength)
+    refractile = look == "refractile"
+    least = max(least, _WORTH_SEARCHING) if refractile else least
+    blobs = search.around_peaks(search.response, scene.signal, least=least)
     if not blobs:
         return []
     return _cores(blobs) if refractile else _solid_heads(blobs, search)
 
 
+def trace_head(
+    signal: Array, x: float, y: float, length: float, look: Look, fence: Array = NO_FENCE
+) -> Array:
+    outline = trace(signal, x, y, length, _KNEES[look], fence)
+    if cv2.contourArea(outline) > _PAIR_AREA * length**2:
+        # The rays may have reached across a neighbour, so try shorter ones.
+        return trace(signal, x, y, _SHORTER_RAYS * length, _KNEES[look], fence)
+    return outline
+
+
 class _Search:
     """One scene's filter responses, on a small copy."""
 
-    def __init__(self, scene: Scene, refractile: bool, floor: float) -> None:
+    def __init__(self, scene: Scene, look: Look, strength: float) -> None:
         self.scene = scene
+        self.strength = strength
         self.zoom = SEED_LENGTH / scene.object_length
         small = rescale(scene.signal, self.zoom)
-        if refractile:
-            self.response, self.mass = sharp_blobs(small), blur(small, 0.2 * SEED_LENGTH)
+        if look == "refractile":
+            self.response, self.mass = sharp_blobs(small), blur(small, _CORE_MASS_BLUR * SEED_LENGTH)
         else:
-            self.response, self.mass = solid_blobs(small), blur(np.maximum(small, 0), 0.375 * SEED_LENGTH)
-        self.floor = max(floor, noise_floor(self.response, scene))
-        # What is pale is the acrosome of a solid head, but the halo of a refractile one.
-        self.knee = 1.2 if refractile else 0.5
+            self.response, self.mass = (
+                solid_blobs(small),
+                blur(np.maximum(small, 0), _MASS_BLUR * SEED_LENGTH),
+            )
+        self.noise = noise_floor(self.response, scene)
+        self.look = look
 
-    def around_peaks(self, response: Array, signal: Array, size: float = 1.0) -> list[Candidate]:
+    def around_peaks(
+        self, response: Array, signal: Array, size: float = 1.0, least: float = _WORTH_SEARCHING
+    ) -> list[Candidate]:
         """Trace in `signal` an object of about `size` typical lengths at each peak of `response`."""
-        seeds = (peaks(response, self.floor) + 0.5) / self.zoom - 0.5
+        seeds = (peaks(response, max(least * self.strength, self.noise)) + 0.5) / self.zoom - 0.5
         length = size * self.scene.object_length
-        found = []
-        for x, y in seeds:
-            outline = trace(signal, x, y, length, self.knee)
-            if cv2.contourArea(outline) > _PAIR_AREA * length**2:
-                # The rays may have reached across a neighbour, so try shorter ones.
-                outline = trace(signal, x, y, 0.7 * length, self.knee)
-            found.append(self._measured(outline))
-        return found
+        return [self._measured(trace_head(signal, x, y, length, self.look)) for x, y in seeds]
 
     def split(self, candidate: Candidate) -> list[Candidate]:
         """Two heads if the candidate is large enough for them and has a waist; else itself."""
         if candidate.area < _PAIR_AREA:
             return [candidate]
         # The traced outline bridges the notches between two heads, so the signal just inside it drops there.
-        (ring,) = widened(candidate.shape, np.array([-0.05 * self.scene.object_length]))
+        (ring,) = widened(candidate.shape, np.array([-_NOTCH_DEPTH * self.scene.object_length]))
         inside = values_at(self.scene.signal, ring)
         from_notch = np.roll(np.arange(OUTLINE_POINTS), -inside.argmin())
         outline, inside = candidate.shape.outline[from_notch], inside[from_notch]
@@ -91,21 +148,23 @@ class _Search:
 
     def _measured(self, outline: Array) -> Candidate:
         shape = measure(outline)
-        centre = np.array([shape.x, shape.y])
-        inside, outside = values_at(self.scene.signal, centre + _INSIDE_AND_OUTSIDE * (outline - centre))
-        small_centre = (centre + 0.5) * self.zoom - 0.5
+        small_x, small_y = ((place + 0.5) * self.zoom - 0.5 for place in (shape.x, shape.y))
         return Candidate(
             shape,
             area=cv2.contourArea(outline) / self.scene.object_length**2,
-            edge=float(np.partition(inside - outside, _WEAK_PART)[_WEAK_PART]),
-            strength=float(values_at(self.response, small_centre)),
-            mass=float(values_at(self.mass, small_centre)),
+            contrast=contrast_of(self.scene.signal, shape),
+            edge=weakest_edge(self.scene.signal, shape),
+            strength=value_at(self.response, small_x, small_y),
+            mass=value_at(self.mass, small_x, small_y),
         )
 
 
 def _cores(blobs: list[Candidate]) -> list[Candidate]:
     """Refractile heads. Halos are as bright as they are, so a closed edge counts for more than brightness."""
-    cores = [replace(blob, strength=max(blob.mass, 0) ** 0.4 * max(blob.edge, 0) ** 0.6) for blob in blobs]
+    cores = [
+        replace(blob, strength=max(blob.mass, 0) ** (1 - _EDGE_POWER) * max(blob.edge, 0) ** _EDGE_POWER)
+        for blob in blobs
+    ]
     return _best_first(
         cores, np.array([core.strength for core in cores]), overlaps([core.shape for core in cores])
     )
@@ -118,10 +177,12 @@ def _solid_heads(blobs: list[Candidate], search: _Search) -> list[Candidate]:
     for blob in blobs:
         cv2.fillPoly(rest, [np.rint(blob.shape.outline).astype(np.int32)], 0)
     ordinary = blobs + search.around_peaks(solid_blobs(rescale(rest, search.zoom)), rest)
-    doubled = search.around_peaks(blur(search.mass, 0.5 * SEED_LENGTH), search.scene.signal, size=2)
+    doubled = search.around_peaks(
+        blur(search.mass, _DOUBLE_SIZE_BLUR * SEED_LENGTH), search.scene.signal, size=2
+    )
     found = ordinary + [candidate for candidate in doubled if len(search.split(candidate)) == 1]
-    ranks = np.array([candidate.mass * min(candidate.area, 0.5) ** 0.5 for candidate in found])
-    ranks[len(blobs) : len(ordinary)] *= 0.6
+    ranks = np.array([candidate.mass * min(candidate.area, _FULL_RANK_AREA) ** 0.5 for candidate in found])
+    ranks[len(blobs) : len(ordinary)] *= _HIDDEN_RANK
     overlapping = overlaps([candidate.shape for candidate in found])
     for large in range(len(ordinary), len(found)):
         parts = [index for index in overlapping[large] if index < len(ordinary)]

@@ -12,6 +12,8 @@ from lvqscope.core.arrays import Array
 from lvqscope.core.jit import kernel, tight_kernel
 from lvqscope.core.outlines import evenly_spaced
 
+NO_FENCE = np.empty((0, 3))
+
 _RAYS = 48
 _STEPS = 30
 _REACH = 1.8
@@ -23,31 +25,62 @@ _INSIDE_STEPS = 12
 _STIFFNESS = 0.05
 _FIRST_RADIUS = 0.46
 """In object lengths: the rays must reach a pale tip from a seed in the dense half."""
+_LOOSE_PULL, _TIGHT_PULL = 0.1, 1.0
+_PUSH = 0.12
+_STEPS_AHEAD = 3
+_CLIMB_COST = 0.25
+_TOO_NEAR, _TRESPASS = -1e6, -10.0
+_LEAST_VARIANCE = 0.05
+"""In square pixels. It keeps an ellipse from collapsing."""
 
 
-def trace(signal: Array, x: float, y: float, length: float, first_knee: float) -> Array:
+def trace(
+    signal: Array, x: float, y: float, length: float, knees: tuple[float, float], fence: Array = NO_FENCE
+) -> Array:
     """The outline of the object at (x, y), which is roughly `length` pixels long.
 
-    `signal` is a grey float32 image in which objects are positive and the background is about zero. Values
-    above `first_knee` times the object's mean are compressed: the lower it is, the paler the parts included.
+    `signal` is a grey float32 image in which objects are positive and the background is about zero.
+    Values above a knee, in multiples of the object's mean, are compressed: the lower it is, the paler the
+    parts included. The first of `knees` is for the search, and the second for the final edge. The outline
+    keeps to `a * x + b * y <= c` for each row (a, b, c) of `fence`.
     """
     radius = _FIRST_RADIUS * length
     ellipse = np.array([x, y, radius, 0, radius])
     points = np.empty((_RAYS, 2))
     profiles, gains = np.empty((2, _RAYS, _STEPS))
+    search = (knees[0], _LOOSE_PULL, _PUSH)
     # A low knee pushes the outline outwards, so the last round moves it back to the steepest slope nearby.
-    for knee, pull, push in ((first_knee, 0.1, 0.12), (first_knee, 0.1, 0.12), (1.2, 1.0, 0.0)):
+    for knee, pull, push in (search, search, (knees[1], _TIGHT_PULL, 0.0)):
         _sample_rays(signal, ellipse, profiles)
         _edge_gains(profiles, gains, knee, pull, push)
+        _bar_beyond(fence, ellipse, gains)
         _refit(best_closed_path(gains, _STIFFNESS), ellipse, points)
     return evenly_spaced(points)
+
+
+@tight_kernel
+def _spoke(ellipse: Array, ray: int) -> tuple[float, float]:
+    """From the centre to the rim. `ellipse` holds x, y and the three entries of a symmetric matrix."""
+    turn = _TURN[ray]
+    return ellipse[2] * turn.real + ellipse[3] * turn.imag, ellipse[3] * turn.real + ellipse[4] * turn.imag
+
+
+@kernel
+def _bar_beyond(fence: Array, ellipse: Array, gains: Array) -> None:
+    """Charge for each pixel beyond the fence, so that a path that cannot keep inside at least stays near."""
+    for line in range(len(fence)):
+        a, b, c = fence[line, 0], fence[line, 1], fence[line, 2]
+        for ray in range(_RAYS):
+            dx, dy = _spoke(ellipse, ray)
+            for step in range(_STEPS):
+                beyond = a * (ellipse[0] + _RADII[step] * dx) + b * (ellipse[1] + _RADII[step] * dy) - c
+                gains[ray, step] += _TRESPASS * max(beyond, 0.0)
 
 
 @kernel
 def _sample_rays(signal: Array, ellipse: Array, profiles: Array) -> None:
     for ray in range(_RAYS):
-        dx = ellipse[2] * _TURN[ray].real + ellipse[3] * _TURN[ray].imag
-        dy = ellipse[3] * _TURN[ray].real + ellipse[4] * _TURN[ray].imag
+        dx, dy = _spoke(ellipse, ray)
         for step in range(_STEPS):
             profiles[ray, step] = value_at(
                 signal, ellipse[0] + _RADII[step] * dx, ellipse[1] + _RADII[step] * dy
@@ -83,10 +116,10 @@ def _edge_gains(profiles: Array, gains: Array, knee: float, pull: float, push: f
         climbed = 0.0
         for step in range(_STEPS):
             drop = profiles[ray, max(step - 1, 0)] - profiles[ray, min(step + 1, _STEPS - 1)]
-            climbed += 0.25 * max(-drop, 0.0)
-            ahead = max(profiles[ray, min(step + 3, _STEPS - 1)], 0.0)
+            climbed += _CLIMB_COST * max(-drop, 0.0)
+            ahead = max(profiles[ray, min(step + _STEPS_AHEAD, _STEPS - 1)], 0.0)
             cost = climbed + pull * (_RADII[step] - 1) ** 2 + push * ahead
-            gains[ray, step] = drop - cost if step >= _NEAREST_STEP else -1e3
+            gains[ray, step] = drop - cost if step >= _NEAREST_STEP else _TOO_NEAR
 
 
 @kernel
@@ -130,8 +163,8 @@ def _refit(path: Array, ellipse: Array, points: Array) -> None:
     for ray in range(_RAYS):
         step = (path[ray - 1] + 2 * path[ray] + path[(ray + 1) % _RAYS]) / 4
         radius = (step + 0.5) * _REACH / _STEPS
-        points[ray, 0] = radius * (ellipse[2] * _TURN[ray].real + ellipse[3] * _TURN[ray].imag)
-        points[ray, 1] = radius * (ellipse[3] * _TURN[ray].real + ellipse[4] * _TURN[ray].imag)
+        dx, dy = _spoke(ellipse, ray)
+        points[ray, 0], points[ray, 1] = radius * dx, radius * dy
     area = x = y = xx = xy = yy = 0.0
     for ray in range(_RAYS):
         x0, y0, x1, y1 = points[ray - 1, 0], points[ray - 1, 1], points[ray, 0], points[ray, 1]
@@ -143,7 +176,7 @@ def _refit(path: Array, ellipse: Array, points: Array) -> None:
         yy += triangle * (y0 * y0 + y0 * y1 + y1 * y1) / 6
         xy += triangle * (2 * x0 * y0 + x0 * y1 + x1 * y0 + 2 * x1 * y1) / 12
     x, y = x / area, y / area
-    xx, xy, yy = xx / area - x * x + 0.05, xy / area - x * y, yy / area - y * y + 0.05
+    xx, xy, yy = xx / area - x * x + _LEAST_VARIANCE, xy / area - x * y, yy / area - y * y + _LEAST_VARIANCE
     for ray in range(_RAYS):
         points[ray, 0] += ellipse[0]
         points[ray, 1] += ellipse[1]
