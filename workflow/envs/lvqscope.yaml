@@ -21,8 +21,10 @@ dependencies:
       - pydantic>=2.9,<3
       - python-calamine>=0.12,<1
       - pyyaml>=6,<7
+      - roifile>=2025.2
       - scikit-image>=0.25,<1
       - scikit-learn>=1.7,<2
       - scipy>=1.14,<2
       - threadpoolctl>=3.5,<4
       - tifffile>=2025.3
+      - xlsxwriter>=3.2,<4
