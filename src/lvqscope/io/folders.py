@@ -2,13 +2,22 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
+from posixpath import basename, dirname, splitext
+from types import MappingProxyType
+from typing import TypeAlias
 
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import Source
+from lvqscope.core.wording import counted, listed
 from lvqscope.io.listing import list_images
+from lvqscope.io.spelling import folded
 
+Places: TypeAlias = Mapping[str, str]
+"""Folders or images that a sample sheet makes samples of, each with the sample's name."""
+
+NO_PLACES: Places = MappingProxyType({})
 _UNLABELLED_FOLDERS = ("unlabelled", "unlabeled")
 _MASK_SUFFIXES = ("", "_cp_masks", "_masks", "_mask", "_simple segmentation", "_object identities")
 _SURVEY_FRAMES = 12
@@ -16,20 +25,64 @@ _SURVEY_FRAMES_PER_SAMPLE = 3
 _SURVEY_CROPS = 60
 
 
-def sample_of(image: str, source: Source, class_folders: bool) -> str:
+def sample_of(image: str, source: Source, class_folders: bool, places: Places = NO_PLACES) -> str:
     """The sample that a path puts an image in; empty if it names none."""
-    folders = image.split("/")[:-1]
-    needed = 2 if source == "crops" and class_folders else 1
-    return folders[0] if len(folders) >= needed else ""
+    return _split(image, source, class_folders, places)[0]
 
 
-def crop_class(image: str, class_folders: bool) -> str:
+def crop_class(image: str, class_folders: bool, places: Places = NO_PLACES) -> str:
     """The class that a path gives a crop; empty if it gives none."""
-    folders = image.split("/")[:-1]
-    if len(folders) < (1 if class_folders else 2):
-        return ""
-    name = folders[:2][-1]
+    _, folders = _split(image, "crops", class_folders, places)
+    name = folders[0] if folders else ""
     return "" if name.lower() in _UNLABELLED_FOLDERS else name
+
+
+def loose_name(sample: str) -> str:
+    """Equal for the ways in which a sample's name may be typed, or mangled: a spreadsheet makes 7 of 007."""
+    parts = filter(None, map(folded, sample.replace("\\", "/").split("/")))
+    return "/".join(part.lstrip("0") or "0" if part.isdigit() else part for part in parts if part != ".")
+
+
+def sample_places(images: Sequence[str], names: Sequence[str], source: Source, class_folders: bool) -> Places:
+    """Where the `names` of a sample sheet depart from one sample for each top folder.
+
+    A name is a folder's path or, if that leaves no doubt, its last part. If no name is a folder's, they may
+    be those of frames. What lies beside a named place is a sample too.
+    """
+    depth = -2 if source == "crops" and class_folders else -1
+    inner = {tuple(image.split("/")[:depth]) for image in images}
+    folders = {"/".join(parts[:end]) for parts in inner for end in range(1, len(parts) + 1)}
+    candidates, named = folders, _named(folders, names, str)
+    if not named and source == "frames":
+        candidates = set(images)
+        named = _named(images, names, str) | _named(images, names, lambda image: splitext(image)[0])
+    parents = {dirname(place) for place in named}.difference(named)
+    places = {place: named.get(place, place) for place in candidates if dirname(place) in parents} | named
+    # A top folder is a sample anyway. Naming it matters only if it pools others.
+    pools = {dirname(folder) for folder in folders}.intersection(named)
+    return {
+        place: places[place]
+        for place in sorted(places)
+        if "/" in place or place in pools or place not in folders
+    }
+
+
+def pooling_notes(images: Iterable[str], source: Source, class_folders: bool, places: Places) -> list[str]:
+    """Say which folders count as one sample, unless the sample sheet has asked for it."""
+    below = defaultdict(set)
+    for image in images:
+        sample, folders = _split(image, source, class_folders, places)
+        if len(folders) > (source == "crops"):
+            below[sample].add(dirname(image))
+    asked = set(places.values())
+    pooled = {sample: found for sample, found in below.items() if len(found) > 1 and sample not in asked}
+    if not pooled:
+        return []
+    return [
+        f"The folders {listed(sorted(set().union(*pooled.values())), 5)} are pooled into "
+        f"{counted(len(pooled), 'sample')}: {listed(sorted(pooled), 4)}. If there are more samples, name "
+        "their folders in a sample sheet (`samples`). If the pooling is meant, name these there."
+    ]
 
 
 def survey_images(images: Sequence[str], source: Source) -> list[str]:
@@ -69,6 +122,34 @@ def pair_masks(images: Sequence[str], folder: Path) -> dict[str, str]:
             raise InputError(f"{folder / found[0]} could be the mask of {owners[found[0]]} or of {image}.")
         pairs[image] = found[0]
     return pairs
+
+
+def _split(image: str, source: Source, class_folders: bool, places: Places) -> tuple[str, list[str]]:
+    """An image's sample, and the folders between the sample's own and the image."""
+    parts = image.split("/")
+    for end in range(len(parts) if places else 0, 0, -1):
+        if (place := "/".join(parts[:end])) in places:
+            return places[place], parts[end:-1]
+    needed = 2 if source == "crops" and class_folders else 1
+    return (parts[0], parts[1:-1]) if len(parts) > needed else ("", parts[:-1])
+
+
+def _named(places: Iterable[str], names: Sequence[str], spelt: Callable[[str], str]) -> dict[str, str]:
+    """The name of each of `places` that one of `names` means."""
+    exact, by_path, by_name = (defaultdict[str, list[str]](list) for _ in range(3))
+    for place in sorted(places):
+        exact[spelt(place)].append(place)
+        by_path[loose_name(spelt(place))].append(place)
+        by_name[loose_name(basename(spelt(place)))].append(place)
+    named = {}
+    for name in names:
+        whole = exact[name] or by_path[loose_name(name)]
+        found = whole or by_name[loose_name(name)]
+        if len(found) > 1:
+            raise InputError(f'the sample "{name}" could be any of {listed(found, 4)}. Give its whole path.')
+        if found:
+            named[found[0]] = spelt(found[0]) if whole else name
+    return named
 
 
 def _bare(image: str) -> str:

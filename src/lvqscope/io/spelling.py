@@ -1,10 +1,12 @@
 """Text that people mean the same, however they typed it."""
 
 import unicodedata
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from lvqscope.core.names import NOT_AN_OBJECT
+
+if TYPE_CHECKING:  # planning a run needs no tables
+    import pandas as pd
 
 
 def tidy(text: str) -> str:
@@ -17,7 +19,7 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
 
 
-def respellings(labels: pd.Series) -> dict[str, str]:
+def respellings(labels: "pd.Series") -> dict[str, str]:
     """For each label that is another spelling of a class, that class's most common spelling."""
     usual = {folded(NOT_AN_OBJECT): NOT_AN_OBJECT, "": ""}
     spellings = {
@@ -26,5 +28,5 @@ def respellings(labels: pd.Series) -> dict[str, str]:
     return {label: spelling for label, spelling in spellings.items() if label != spelling}
 
 
-def _by_count(labels: pd.Series) -> list[str]:
+def _by_count(labels: "pd.Series") -> list[str]:
     return list(labels.value_counts(sort=False).sort_values(ascending=False, kind="stable").index)
