@@ -19,6 +19,7 @@ class Preset:
     """In typical lengths, so that sizes compare between thumbnails. With 0, each object fills its own."""
     similar_sizes: bool
     """Whether a frame whose objects are of another size must be of another magnification."""
+    has_acrosome: bool
     simulator: str
     """The module that draws simulated frames."""
 
@@ -33,6 +34,7 @@ PRESETS: Mapping[str, Preset] = {
         thumbnail_shape=(48, 72),
         thumbnail_span=1.8,
         similar_sizes=True,
+        has_acrosome=True,
         simulator="lvqscope.simulation.sperm",
     ),
     "pollen": Preset(
@@ -44,6 +46,7 @@ PRESETS: Mapping[str, Preset] = {
         thumbnail_shape=(72, 72),
         thumbnail_span=0.0,
         similar_sizes=False,
+        has_acrosome=False,
         simulator="lvqscope.simulation.pollen",
     ),
 }

@@ -10,10 +10,20 @@ from lvqscope.core.arrays import Array
 from lvqscope.core.names import Source
 from lvqscope.detectors.quality import BLURRED_BELOW
 from lvqscope.io.feature_table import FeatureTable
-from lvqscope.io.folders import crop_class, sample_of
+from lvqscope.io.folders import NO_PLACES, Places, crop_class, sample_of
 
-_OBJECT_COLUMNS = ["object_id", "sample", "image", *MEASURES, "accepted", "reason", "page"]
-_OPTIONAL_COLUMNS = ["length_um", "width_um"]
+_OBJECT_COLUMNS = [
+    "object_id",
+    "sample",
+    "image",
+    *MEASURES,
+    "accepted",
+    "reason",
+    "page",
+    "area",
+    "perimeter",
+]
+_OPTIONAL_COLUMNS = ["length_um", "width_um", "area_um2", "perimeter_um"]
 IMAGE_COLUMNS = ["image", "page", "sample", "accepted", "rejected", "sharpness", "flag", "axes"]
 
 
@@ -23,25 +33,28 @@ def object_tables(
     default_sample: str,
     class_folders: bool = False,
     pixel_size: float | None = None,
+    places: Places = NO_PLACES,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each batch is as `columns_of` gives it. One that shows a frame again amends it, object by object.
 
     Beside the public columns, an object has its `batch`, its row there (`detection`), its `slot` among the
     batch's accepted objects, its `frame` and `number` in it, the frame's `content`, the `label` that its
-    folder gives it, and whether it is `amended`.
+    folder gives it, its `margin` to the frame's border, and whether it is `amended`.
     """
     objects, images = _concatenated(batches)
     images["sample"] = [
-        sample_of(image, source, class_folders) or default_sample for image in images["image"]
+        sample_of(image, source, class_folders, places) or default_sample for image in images["image"]
     ]
     images["label"] = [
-        crop_class(image, class_folders) if source == "crops" else "" for image in images["image"]
+        crop_class(image, class_folders, places) if source == "crops" else "" for image in images["image"]
     ]
     for column in ("image", "page", "sample", "label", "content"):
         objects[column] = images[column].to_numpy()[objects["frame"]]
     objects["object_id"] = _identifiers(objects, objects.pop("added"), source)
     if pixel_size:
-        objects[_OPTIONAL_COLUMNS] = objects[["length", "width"]] * pixel_size
+        objects[_OPTIONAL_COLUMNS] = objects[
+            ["length", "width", "area", "perimeter"]
+        ] * pixel_size ** np.array([1, 1, 2, 1])
 
     images["accepted"] = np.bincount(objects["frame"][objects["accepted"]], minlength=len(images))
     images["rejected"] = np.bincount(objects["frame"], minlength=len(images)) - images["accepted"]
@@ -59,7 +72,7 @@ def rows_as_objects(table: FeatureTable, default_sample: str) -> tuple[pd.DataFr
         "sample": pd.Series(table.samples).replace("", default_sample),
         "image": "",
         "page": 1,
-        **dict.fromkeys(MEASURES, np.nan),
+        **dict.fromkeys([*MEASURES, "area", "perimeter"], np.nan),
         "accepted": True,
         "reason": "",
         "label": table.labels,

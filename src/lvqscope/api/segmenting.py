@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lvqscope.core.arrays import Array, Image
-from lvqscope.core.detection import Detection
+from lvqscope.core.detection import OUTLINE_POINTS, Detection
 from lvqscope.core.frames import Frame, FrameRef
 from lvqscope.core.names import Source
+from lvqscope.core.polygons import perimeters, signed_areas
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.quality import sharpness
 
@@ -50,6 +51,7 @@ def columns_of(frames: Sequence[SegmentedFrame]) -> tuple[dict[str, Array], dict
     """The columns of the objects and of the frames. An object's `frame` is a row of the latter."""
     detections = [found for frame in frames for found in frame.detections.values()]
     objects = {name: np.array([getattr(found, name) for found in detections], float) for name in MEASURES}
+    objects |= _outline_sizes(frames)
     objects["reason"] = np.array([found.reason for found in detections], str)
     objects["number"] = np.array([number for frame in frames for number in frame.detections], np.int32)
     objects["frame"] = np.repeat(np.arange(len(frames)), np.array([len(f.detections) for f in frames], int))
@@ -62,3 +64,15 @@ def columns_of(frames: Sequence[SegmentedFrame]) -> tuple[dict[str, Array], dict
         "content": np.array([frame.content for frame in frames], np.int64),
         "sharpness": np.array([frame.sharpness for frame in frames], float),
     }
+
+
+def _outline_sizes(frames: Sequence[SegmentedFrame]) -> dict[str, Array]:
+    """The `area` and `perimeter` of what lies inside the frame, and the `margin` from there to its border."""
+    sizes = [np.empty((3, 0))]
+    for frame in frames:
+        outlines = np.array([found.outline for found in frame.detections.values()], float)
+        corner = np.array(frame.shape[::-1])
+        inside = np.clip(outlines.reshape(-1, OUTLINE_POINTS, 2) + 0.5, 0, corner)
+        margins = np.minimum(inside, corner - inside).min(axis=(1, 2))
+        sizes.append(np.array([np.abs(signed_areas(inside)), perimeters(inside), margins]))
+    return dict(zip(("area", "perimeter", "margin"), np.hstack(sizes), strict=True))

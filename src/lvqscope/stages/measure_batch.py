@@ -14,6 +14,7 @@ from lvqscope.features.extract import extract
 from lvqscope.io.images import read_frames
 from lvqscope.io.pictures import jpeg
 from lvqscope.presets import PRESETS
+from lvqscope.quantify.acrosome import measure_acrosomes
 from lvqscope.workfiles.detectors import read_detectors
 from lvqscope.workfiles.feature_batch import write_features
 from lvqscope.workfiles.segments import read_segments
@@ -40,6 +41,7 @@ def measure_batch(
     count = sum(len(accepted) for _, pages in files for accepted in pages.values())
 
     features = {name: np.empty((count, len(names)), np.float32) for name, names in columns.items()}
+    acrosomes = np.full((count, 2), np.nan, np.float32)
     thumbnails: list[bytes] = []
     for image, pages in progress(files, f"Measuring {folder}"):
         for ref, pixels in read_frames(folder, image):
@@ -47,5 +49,7 @@ def measure_batch(
                 rows = slice(len(thumbnails), len(thumbnails) + len(accepted))
                 for name, matrix in extract(pixels, accepted, length, components).items():
                     features[name][rows] = matrix
+                if PRESETS[preset].has_acrosome:
+                    acrosomes[rows] = measure_acrosomes(pixels, accepted)
                 thumbnails += [jpeg(thumbnail(pixels, found, shape, span)) for found in accepted]
-    write_features(to_features, features, columns, thumbnails)
+    write_features(to_features, features, columns, thumbnails, acrosomes)

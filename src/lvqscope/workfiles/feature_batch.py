@@ -10,9 +10,14 @@ from lvqscope.io.archive import Archive, write_archive
 
 
 def write_features(
-    path: Path, features: Features, columns: Mapping[str, Sequence[str]], thumbnails: Sequence[bytes]
+    path: Path,
+    features: Features,
+    columns: Mapping[str, Sequence[str]],
+    thumbnails: Sequence[bytes],
+    acrosomes: Array | None = None,
 ) -> None:
-    entries = {"columns": columns, "thumbnails": np.array(thumbnails, dtype=bytes)}
+    """`acrosomes` is as `measure_acrosomes` gives it. The rows of a table have none."""
+    entries = {"columns": columns, "thumbnails": np.array(thumbnails, dtype=bytes), "acrosomes": acrosomes}
     write_archive(path, entries | prefixed("features", features))
 
 
@@ -29,3 +34,8 @@ def read_column_names(path: Path) -> dict[str, list[str]]:
 def read_thumbnails(path: Path) -> Array:
     with Archive(path) as archive:
         return archive["thumbnails"]
+
+
+def read_acrosomes(path: Path) -> Array:
+    with Archive(path) as archive:
+        return archive["acrosomes"]

@@ -9,9 +9,11 @@ import pandas as pd
 
 from lvqscope.core.arrays import Array, Features
 from lvqscope.core.detection import OUTLINE_POINTS
-from lvqscope.workfiles.feature_batch import read_column_names, read_features, read_thumbnails
+from lvqscope.workfiles.feature_batch import read_acrosomes, read_column_names, read_features, read_thumbnails
 from lvqscope.workfiles.object_index import read_index
 from lvqscope.workfiles.segments import read_outlines
+
+_OUTLINES_AT_ONCE = 50_000
 
 
 class StoredObjects:
@@ -50,12 +52,27 @@ class StoredObjects:
             pictures[places] = read_thumbnails(self._features[batch])[slots].tolist()
         return pictures.tolist()
 
+    def acrosomes(self) -> Array:
+        """Of all `objects`, as `measure_acrosomes` gives them."""
+        measured = np.empty((len(self.objects), 2), np.float32)
+        for batch, places, slots in self.by_batch(np.arange(len(measured))):
+            measured[places] = read_acrosomes(self._features[batch])[slots]
+        return measured
+
     def outlines(self, found: pd.DataFrame) -> Array:
         """The outlines of some rows of `found` or `objects`."""
         outlines = np.empty((len(found), OUTLINE_POINTS, 2), np.float32)
         for batch, places in found.groupby("batch").indices.items():
             outlines[places] = read_outlines(self._segments[batch])[found["detection"].to_numpy()[places]]
         return outlines
+
+    def by_image(self, found: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Array]]:
+        """Each image's part of some rows of `found` or `objects`, with their outlines."""
+        firsts = pd.Series(np.arange(len(found))).groupby(found["image"].to_numpy()).transform("min")
+        for _, chunk in found.groupby(firsts.to_numpy() // _OUTLINES_AT_ONCE):
+            outlines = self.outlines(chunk)
+            for places in chunk.groupby("image").indices.values():
+                yield chunk.iloc[places], outlines[places]
 
     def by_batch(self, rows: Sequence[int] | Array) -> Iterator[tuple[int, Array, Array]]:
         """Each batch that holds some of `rows`, with their places in `rows` and their slots in the batch."""
