@@ -1,4 +1,4 @@
-"""Small pictures for pages, as JPEG bytes."""
+"""Small pictures for pages, as the bytes of a file."""
 
 import cv2
 import numpy as np
@@ -8,8 +8,12 @@ from lvqscope.core.arrays import Array
 
 def jpeg(picture: Array, quality: int = 85) -> bytes:
     """Encode a uint8 grey or RGB picture."""
-    blue_first = picture if picture.ndim == 2 else cv2.cvtColor(picture, cv2.COLOR_RGB2BGR)
-    return cv2.imencode(".jpg", blue_first, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+    return cv2.imencode(".jpg", _blue_first(picture), [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def lossless(picture: Array) -> bytes:
+    """The same as a PNG."""
+    return cv2.imencode(".png", _blue_first(picture))[1].tobytes()
 
 
 def stretched(values: Array) -> Array:
@@ -17,3 +21,7 @@ def stretched(values: Array) -> Array:
     step = max(int(np.sqrt(values.size / 100_000)), 1)
     low, high = np.quantile(values[::step, ::step], [0.0005, 0.9995])
     return np.clip((values - low) * (255 / (high - low or 1)), 0, 255).astype(np.uint8)
+
+
+def _blue_first(picture: Array) -> Array:
+    return picture if picture.ndim == 2 else cv2.cvtColor(picture, cv2.COLOR_RGB2BGR)
