@@ -100,7 +100,7 @@ def run(work, table):
     stage(
         predict_samples,
         "index labels model folds",
-        "objects samples predictions",
+        "objects predictions",
         evidence=[files["evidence"]],
         fold_models=fold_models,
     )

@@ -8,7 +8,7 @@ import pytest
 from tests.workflow.lab import CONFIG, checkout_copy
 
 REPORT = {"describe_dataset", "write_report"}
-PREDICT = {"classify_batch", "predict_samples"} | REPORT
+PREDICT = {"classify_batch", "predict_samples", "tabulate_samples"} | REPORT
 TRAIN = {"train_model", "train_folds", "compare_methods", "score_methods"} | PREDICT
 FOLDS = {"make_folds", "fit_context"} | TRAIN
 LABELS = {"amend_objects", "gather_objects", "measure_batch", "attach_labels"} | FOLDS
@@ -33,6 +33,8 @@ def test_a_finished_run_has_nothing_to_do(finished):
         ({"training": {"context": "never"}}, TRAIN - {"compare_methods"}),
         ({"reliability": 0.9}, {"fit_context", "compare_methods", "score_methods"} | REPORT),
         ({"folds": 4}, FOLDS),
+        ({"outlines": "imagej"}, {"tabulate_samples"} | REPORT),
+        ({"pictures": ["crops"]}, {"draw_objects"} | REPORT),  # the report has one data set less
         ({"components": ["patch"]}, {"measure_batch"} | FOLDS),
         ({"object_length": 33}, {"survey_images"} | SEGMENT),
     ],
@@ -72,7 +74,7 @@ def test_a_frame_even_if_its_replacement_is_older(lab):
         ("detectors/rules/seeds.py", {"survey_images"} | SEGMENT),
         ("features/zernike.py", {"measure_batch"} | FOLDS),
         ("models/lvq/lvq1.py", {"compare_methods", "score_methods"} | REPORT),
-        ("quantify/fractions.py", {"predict_samples"} | REPORT),
+        ("quantify/fractions.py", {"predict_samples", "tabulate_samples"} | REPORT),
         ("ui/report/templates/scores.html", REPORT),
     ],
 )
@@ -114,7 +116,8 @@ def test_with_too_few_labels_left_the_old_tables_go_and_the_report_and_model_sta
     lab.configure({"boar": {key: value for key, value in CONFIG["boar"].items() if key != "labels"}})
     lab.run()
     left = {file.name for file in (lab.folder / "results" / "boar").glob("*.*")}
-    assert left == {"objects.csv", "images.csv", "model.npz"}
+    without_classes = {"totals.csv", "morphometry.csv", "measurements.csv", "results.xlsx"}
+    assert left == {"objects.csv", "images.csv", "model.npz"} | without_classes
     assert "not enough labels yet" in (lab.folder / "results" / "report.html").read_text()
 
 

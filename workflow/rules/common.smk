@@ -32,6 +32,7 @@ MODEL = f"{OUT}/{places.MODEL}"
 INDEX = f"{OUT}/{places.OBJECT_INDEX}"
 SEGMENTS = f"{OUT}/{places.SEGMENTS}"
 FEATURES = f"{OUT}/{places.FEATURES}"
+PICTURES = f"{OUT}/pictures/.contents.json"
 ENVIRONMENT = "../envs/lvqscope.yaml"
 
 DATASETS = RUN.config.datasets
@@ -45,6 +46,8 @@ MARKED = [name for name in IMAGE_SETS if RUN.marked_images(name)]
 TRAINED = [name for name in DATASETS if RUN.plans[name].trains]
 COMPARED = [name for name in TRAINED if DATASETS[name].compare and not RUN.marks_one_class(name)]
 PREDICTED = [name for name, dataset in DATASETS.items() if name in TRAINED or dataset.model]
+UNCLASSIFIED = [name for name in DATASETS if name not in PREDICTED]
+DRAWN = [name for name, dataset in DATASETS.items() if dataset.pictures]
 FOLD_SHARES = 2
 FAMILIES = ["context", "prototype", "peer"]
 
@@ -160,8 +163,21 @@ def label_files(wildcards):
     return own_label_sources(dataset) | page
 
 
+def all_image_files(wildcards):
+    return image_files(wildcards, RUN.plans[wildcards.dataset].images)
+
+
 def label_and_image_files(wildcards):
-    return label_files(wildcards) | image_files(wildcards, RUN.plans[wildcards.dataset].images)
+    return label_files(wildcards) | all_image_files(wildcards)
+
+
+def sample_sheet(wildcards):
+    sheet = DATASETS[wildcards.dataset].samples
+    return {"sample sheet": sheet} if sheet else {}
+
+
+def sample_places(wildcards):
+    return RUN.plans[wildcards.dataset].places
 
 
 def marks_one_class(wildcards):

@@ -68,6 +68,7 @@ rule gather_objects:
             "default_sample",
             "class_folders",
             "pixel_size",
+            places=sample_places,
             batches=batch_names,
             among=IMAGE_SETS,
         ),

@@ -47,7 +47,6 @@ rule predict_samples:
         ),
     output:
         objects=f"{OUT}/predictions.csv",
-        samples=report(f"{OUT}/samples.csv", caption="../report/samples.rst", category="{dataset}"),
         predictions=f"{WORK}/predictions.npz",
     log:
         f"{LOGS}/predict.log",

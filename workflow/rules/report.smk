@@ -14,6 +14,7 @@ rule describe_dataset:
                 features=batches(FEATURES),
                 segments=only(IMAGE_SETS, batches(SEGMENTS)),
                 detectors=detectors,
+                findings=TABULATED["findings"],
                 model=only(PREDICTED, model_to_apply),
                 predictions=only(PREDICTED, rules.predict_samples.output.predictions),
                 labels=only(PREDICTED, rules.attach_labels.output.labels),

@@ -14,7 +14,7 @@ _WORK_FILES = [
         f"work/{name}.npz"
         for name in ("objects", "labels", "folds", "training", "context", "scores", "predictions")
     ),
-    *(f"work/{name}.npz" for name in ("base_answers", "outcomes", "detection")),
+    *(f"work/{name}.npz" for name in ("base_answers", "outcomes", "detection", "findings")),
     *(f"work/{name}.json" for name in ("batches", "calibration", "section")),
     *(
         f"work/{folder}/*.npz"
@@ -32,6 +32,20 @@ _DATASET_JOBS = {
     "score_methods": ("logs/score.log", ["metrics.csv"]),
     "score_detection": ("logs/detection.log", ["detection.csv"]),
     "predict_samples": ("logs/predict.log", ["predictions.csv", "samples.csv"]),
+    "tabulate_samples": (
+        "logs/results.log",
+        [
+            *(f"{name}.csv" for name in ("groups", "replicates", "totals", "morphometry", "measurements")),
+            *("results.xlsx", "outlines/.contents.json", "outlines/**/*.geojson", "outlines/**/*.rois.zip"),
+        ],
+    ),
+    "draw_objects": (
+        "logs/pictures.log",
+        [
+            f"pictures/{name}"
+            for name in (".contents.json", "legend.png", "overlays/**/*.jpg", "crops/*/*.png")
+        ],
+    ),
 }
 _PAGE_JOBS = {
     "write_report": ("report", b"<title>lvqscope report</title>"),

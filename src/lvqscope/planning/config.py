@@ -21,6 +21,8 @@ _APPLIES_TO = {
     "keep_labels": ("frames", "crops"),
     "page_labels": _IMAGES,
     "detector": ("frames", "simulate"),
+    "outlines": ("frames", "simulate"),
+    "pictures": _IMAGES,
     "masks": ("frames",),
     "object_length": _IMAGES,
     "polarity": _IMAGES,
@@ -147,7 +149,7 @@ def _source_key(entry: DatasetSettings) -> str:
 
 
 def _check_paths(dataset: Dataset, own_models: Mapping[Path, Path]) -> None:
-    wanted = {"page_labels": dataset.page_labels, "masks": dataset.masks}
+    wanted = {"page_labels": dataset.page_labels, "masks": dataset.masks, "samples": dataset.samples}
     if not dataset.simulate:
         wanted |= {dataset.source: dataset.path, "labels": dataset.labels}
     if dataset.model not in own_models.values():

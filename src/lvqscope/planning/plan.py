@@ -14,7 +14,7 @@ from typing import Any
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import Source
 from lvqscope.io.atomic import write_json
-from lvqscope.io.folders import crop_class, pair_masks, survey_images
+from lvqscope.io.folders import Places, crop_class, pair_masks, sample_places, survey_images
 from lvqscope.io.listing import list_images
 from lvqscope.planning.config import Dataset
 from lvqscope.planning.digests import Digests, digest
@@ -35,6 +35,7 @@ class Plan:
     masks: dict[str, str] = field(default_factory=dict)
     marks: dict[str, Any] = field(default_factory=dict)
     """See `marks_summary`."""
+    places: Places = field(default_factory=dict)
 
     @property
     def images(self) -> list[str]:
@@ -43,6 +44,7 @@ class Plan:
 
 def plan_dataset(dataset: Dataset, digests: Digests, model_source: Source | None = None) -> Plan:
     """`model_source` is what the data set's `model` was trained on."""
+    names = digests.derived(dataset.samples, _sample_names) if dataset.samples else []
     if dataset.source == "table":
         return Plan({TABLE_BATCH: []}, trains=not dataset.model)
     if dataset.simulate:
@@ -53,7 +55,13 @@ def plan_dataset(dataset: Dataset, digests: Digests, model_source: Source | None
     present = set(images)
     kept = [[str(image) for image in batch if image in present] for batch in previous.batches.values()]
     new = _chunks(dataset, sorted(present.difference(*kept)))
-    by_folder = dataset.source == "crops" and any(crop_class(i, dataset.class_folders) for i in images)
+    try:
+        places = sample_places(images, names, dataset.source, dataset.class_folders) if names else {}
+    except InputError as error:
+        raise InputError(f"{dataset.samples}: {error}") from None
+    by_folder = dataset.source == "crops" and any(
+        crop_class(i, dataset.class_folders, places) for i in images
+    )
     labelled = dataset.labels or by_folder or enough_to_train(dataset.page_labels)
     # Then a new sample is all that is read.
     brings_its_survey = model_source == dataset.source and dataset.detector == "auto" and not dataset.polarity
@@ -63,6 +71,7 @@ def plan_dataset(dataset: Dataset, digests: Digests, model_source: Source | None
         survey=[] if brings_its_survey else survey_images(images, dataset.source),
         masks=pair_masks(images, dataset.masks) if dataset.masks else {},
         marks=marks_summary(dataset, images, previous.marks, digests),
+        places=places,
     )
 
 
@@ -75,6 +84,12 @@ def saved_plan(dataset: Dataset) -> Plan | None:
 
 def save_plan(dataset: Dataset, plan: Plan) -> None:
     write_json(dataset.results / PLAN, vars(plan))
+
+
+def _sample_names(sheet: Path) -> list[str]:
+    from lvqscope.io.sample_sheet import read_sample_sheet  # slow to load, and needed once for each sheet
+
+    return read_sample_sheet(sheet).rows.index.tolist()
 
 
 def _own_images(dataset: Dataset) -> list[str]:

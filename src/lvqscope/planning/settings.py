@@ -51,6 +51,10 @@ class DatasetSettings(Settings):
     keep_labels: tuple[str, ...] = ()
     model: _RulePath | None = None
 
+    samples: _UserPath | None = None
+    outlines: Literal["geojson", "imagej", "none"] = "geojson"
+    pictures: tuple[Annotated[str, one_of(["overlays", "crops"])], ...] = ()
+
     detector: Annotated[str, one_of(["auto", "rules", *SELECTABLE])] = "auto"
     masks: _UserPath | None = None
     object_length: float | None = Field(default=None, ge=4, le=5000)

@@ -9,6 +9,7 @@ from lvqscope.presets import PRESETS
 from lvqscope.ui.report.scores import Scores
 from lvqscope.ui.report.section import Classified, render_section
 from lvqscope.workfiles.detectors import read_detectors
+from lvqscope.workfiles.findings import read_findings
 from lvqscope.workfiles.object_labels import read_label_problems
 from lvqscope.workfiles.objects import StoredObjects
 from lvqscope.workfiles.predictions import read_predictions
@@ -22,6 +23,7 @@ def describe_dataset(
     index: Path,
     features: Sequence[Path],
     segments: Sequence[Path] = (),
+    findings: Path,
     detectors: Path | None = None,
     model: Path | None = None,
     predictions: Path | None = None,
@@ -46,5 +48,16 @@ def describe_dataset(
             read_work_table(detection) if detection else None,
         )
     store, used = StoredObjects(index, features, segments), read_detectors(detectors) if detectors else None
-    html = render_section(name, source, PRESETS[preset], simulated, folder, store, used, classified, sections)
+    html = render_section(
+        name,
+        source,
+        PRESETS[preset],
+        simulated,
+        folder,
+        store,
+        used,
+        classified,
+        read_findings(findings),
+        sections,
+    )
     write_section(to_section, name, html)

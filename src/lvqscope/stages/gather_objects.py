@@ -5,6 +5,8 @@ from pathlib import Path
 
 from lvqscope.api.object_tables import object_tables
 from lvqscope.core.names import Source
+from lvqscope.core.progress import log
+from lvqscope.io.folders import Places, pooling_notes
 from lvqscope.workfiles.object_index import write_index, write_object_tables
 from lvqscope.workfiles.segments import read_columns
 
@@ -20,9 +22,13 @@ def gather_objects(
     default_sample: str,
     class_folders: bool,
     pixel_size: float | None,
+    places: Places,
 ) -> None:
     objects, images = object_tables(
-        map(read_columns, segments), source, default_sample, class_folders, pixel_size
+        map(read_columns, segments), source, default_sample, class_folders, pixel_size, places
     )
+    notes = pooling_notes(images["image"].unique(), source, class_folders, places)
+    for note in notes:
+        log.warning("%s", note)
     write_object_tables(objects, images, to_objects, to_images)
-    write_index(to_index, objects, images, batches, notes=[])
+    write_index(to_index, objects, images, batches, notes)

@@ -25,7 +25,6 @@ def predict_samples(
     folds: Path | None = None,
     fold_models: Sequence[Path] = (),
     to_objects: Path,
-    to_samples: Path,
     to_predictions: Path,
 ) -> None:
     store, final = StoredObjects(index), read_model(model)
@@ -40,5 +39,4 @@ def predict_samples(
         read_fold_models(fold_models),
     )
     write_csv(store.objects[["object_id"]].join(predictions.objects), to_objects)
-    write_csv(predictions.samples, to_samples)
     write_predictions(to_predictions, predictions)

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from lvqscope.api.detecting import Detectors
+from lvqscope.api.findings import Findings
 from lvqscope.api.model import Model
 from lvqscope.api.prediction import Predictions
 from lvqscope.core.names import Source
@@ -14,6 +15,7 @@ from lvqscope.core.wording import counted
 from lvqscope.presets import Preset
 from lvqscope.ui.report.detection import detection_sentences, detection_warnings
 from lvqscope.ui.report.explorer import explorer_data
+from lvqscope.ui.report.findings import findings_view, findings_warnings
 from lvqscope.ui.report.found import MOST_ROWS, describe_found
 from lvqscope.ui.report.found_warnings import segmentation_warnings
 from lvqscope.ui.report.page import render
@@ -53,13 +55,15 @@ def render_section(
     store: StoredObjects,
     detectors: Detectors | None,
     classified: Classified | None,
+    findings: Findings,
     sections: int,
 ) -> str:
     budget = _REPORT_BYTES // max(sections, 2)
     view: dict[str, Any] = {
         "simulated": simulated,
         "sentences": [_census(store, source)],
-        "warnings": list(store.notes),
+        "warnings": [*store.notes, *findings_warnings(findings)],
+        **findings_view(findings, MOST_ROWS),
     }
     if classified and classified.detection is not None:
         view["detection"] = classified.detection
