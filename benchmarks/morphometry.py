@@ -109,7 +109,7 @@ def edges() -> None:
             edge_weights(tables(each, detector)[0]) for each in (map(read_image, files), tiles(files))
         )
         print(
-            f"{name}: {whole.sum():.0f} in whole frames; in tiles {len(cut) / whole.sum():.1%} without the rule, "
+            f"{name}: {whole.sum():.0f} in frames; in tiles {len(cut) / whole.sum():.1%} without the rule, "
             f"{cut.sum() / whole.sum():.1%} with it"
         )
 

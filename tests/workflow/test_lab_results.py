@@ -33,7 +33,7 @@ def test_sizes_outlines_and_the_workbook_agree_with_the_objects(finished):
         == finished.table("monday/predictions.csv")["predicted"][0]
     )
 
-    shares = pd.read_excel(results / "results.xlsx", "shares", index_col="sample")
+    shares = pd.read_excel(results / "results.xlsx", "shares", index_col="sample", engine="openpyxl")
     assert shares.stack().tolist() == finished.table("monday/samples.csv")["fraction"].dropna().tolist()
 
 
