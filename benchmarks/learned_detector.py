@@ -1,4 +1,4 @@
-"""The learned detector with its defaults: trained on each set's `marked/` frames, and scored on all others."""
+"""The learned detector with its defaults: trained on each set's `marked/` frames, scored on all others."""
 
 import argparse
 import runpy

@@ -78,7 +78,7 @@ def match_marks(marks: Sequence[Mark], detections: Sequence[Detection], object_l
 
 
 def at_border(points: Array, object_length: float, shape: tuple[int, ...]) -> Array:
-    """Which points (x, y) lie within half an object of the frame's border, where people mark inconsistently."""
+    """Which points (x, y) lie within half an object of the border, where people mark inconsistently."""
     radius = object_length / 2
     return ~((points > radius) & (points < np.array([shape[1], shape[0]]) - radius)).all(axis=1)
 

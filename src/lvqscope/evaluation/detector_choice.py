@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from lvqscope.core.frames import Frame, MarkedFrame
+from lvqscope.core.outlines import measure, outline_of_mark
 from lvqscope.core.progress import progress
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.learned.detector import LearnedDetector, with_votes
@@ -16,7 +17,7 @@ from lvqscope.evaluation.detection import Tally, tally
 
 Name: TypeAlias = Literal["rules", "learned", "combined"]
 
-_THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65)
+_THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75)
 _VOTES = (0.2, 0.4)
 _MOST_FRAMES = 60
 """Of each part. More would not change the choice."""
@@ -57,7 +58,7 @@ _Scores: TypeAlias = Mapping[_Setting, Tally]
 
 
 def held_out_parts(samples: Sequence[str], mark_counts: Sequence[int], seed: int) -> list[int]:
-    """Each marked frame's part, so that the parts hold about as many marks. Samples stay whole if they can."""
+    """Each marked frame's part, so that all hold about as many marks. Samples stay whole if they can."""
     rng = np.random.default_rng(seed)
     parts = _dealt(samples, mark_counts, rng)
     marks = np.bincount(parts, mark_counts, HELD_OUT_PARTS)
@@ -114,9 +115,13 @@ def _scored(
     for frame in progress(frames[:: len(frames) // _MOST_FRAMES + 1], "Checking the detector"):
         image = frame.read()
         by_rules = detector.rules.detect(Frame(image)) if ask_rules else []
-        candidates = with_votes(detector.candidates(image, 0), by_rules)
+        candidates = with_votes(detector.candidates(image), by_rules)
+        # Tracing the outlines would take longer than all else, and hardly move a centre.
+        shapes = [measure(outline_of_mark(each.mark, detector.object_length)) for each in candidates]
         for setting in settings:
-            found = by_rules if setting.name == "rules" else setting.tuned(detector).judged(candidates)
+            merits = map(setting.tuned(detector).merit, candidates)
+            accepted = [shape for shape, merit in zip(shapes, merits, strict=True) if merit >= 1]
+            found = by_rules if setting.name == "rules" else accepted
             scores[setting] += tally(frame.marks, found, detector.object_length, image.shape)
     return scores
 

@@ -13,25 +13,32 @@ from lvqscope.core.frames import Frame
 from lvqscope.core.progress import log
 from lvqscope.detectors.interface import Detector, Examples
 from lvqscope.detectors.learned import network
-from lvqscope.detectors.learned.ellipses import POSITION, radii_of, zoomed
+from lvqscope.detectors.learned.ellipses import POSITION, boxes_around, zoomed
 from lvqscope.detectors.learned.peaks import find_ellipses
-from lvqscope.detectors.learned.sheets import boxes_of, read_sheets, some_frames, usual_contrast, working_zoom
+from lvqscope.detectors.learned.sheets import read_sheets, some_frames, usual_contrast, working_zoom
+from lvqscope.detectors.learned.survey import extent_of, rules_for
 from lvqscope.detectors.learned.working_image import working_image
 from lvqscope.detectors.rejection import UNLIKE_THE_MARKED
-from lvqscope.detectors.rules.survey import typical_length
 
 _WIDTHS = (16, 32, 48)
-_STEPS = 3000
+_STEPS = 2500
+_STEPS_FOR_CHECK = 2000
+_MARKS_FOR_ALL_STEPS = 40
+"""Fewer are learned by heart sooner."""
+_LEAST_SCORE = 0.1
 _NEAR_MISS = 0.6
-"""What scores this share of the threshold is still listed, as rejected."""
+"""What reaches this share of the threshold is still listed, as rejected."""
+_APART = 0.8
+"""Two candidates overlap if they lie closer than this share of their two radii."""
 
 
 class Candidate(NamedTuple):
-    detection: Detection
+    mark: Mark
+    """Where an object may be, with its box."""
     score: float
     """The network's, from 0 to 1."""
     seconded: bool = False
-    """Whether the rules accept it."""
+    """Whether the rules accept an object there."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,13 +46,15 @@ class LearnedDetector(Detector):
     """Accepts what the network's score, with the rules' vote, lifts to the threshold."""
 
     rules: Detector
-    """They tell front from back."""
+    """They trace the outline in each box that the network gives, and tell front from back."""
     widths: Array
     weights: Array
+    """Both are the network's: see `network.unflattened`."""
     working_length: float
     """`object_length` in the pixels that the network sees."""
     contrast: float
-    threshold: float = 0.4
+    """The unit of the network's input: see `working_image.network_input`."""
+    threshold: float = 0.45
     rules_vote: float = 0.0
     """Added to the score of whatever the rules accept. At 0 they do not search at all."""
 
@@ -56,19 +65,15 @@ class LearnedDetector(Detector):
         rng = np.random.default_rng(examples.seed)
         frames = some_frames(examples.marked, rng)
         marks = [mark for frame in frames for mark in frame.marks]
-        sized = [mark for mark in marks if mark.box or mark.outline is not None]
-        length = examples.object_length or (typical_length(boxes_of(sized, 0).max(1)) if sized else None)
-        rules = examples.rules.fit(replace(examples, object_length=length))
+        rules = rules_for(examples, frames)
+        zoom = working_zoom(marks, rules.object_length)
+        layers, contrast = network.initial_layers(_WIDTHS, rng), 1.0
         if marks:
-            boxes = [boxes_of(frame.marks, rules.object_length) for frame in frames]
-            zoom = working_zoom(np.concatenate(boxes).max(axis=1))
-            sheets = read_sheets(frames, boxes, zoom)
+            sheets = read_sheets(frames, zoom, rules)
             contrast = usual_contrast(sheets)
-            steps = examples.training_steps or (_STEPS // 2 if examples.for_check else _STEPS)
-            layers = trained_layers(sheets, contrast, _WIDTHS, steps, rng)
+            layers = trained_layers(layers, sheets, contrast, _steps(examples, len(marks)), rng)
         else:
             log.warning("These frames hold no mark to learn from, so the rules find the objects.")
-            zoom, contrast, layers = 8 / rules.object_length, 1.0, network.initial_layers(_WIDTHS, rng)
         return cls(
             rules.object_length,
             rules.polarity,
@@ -82,32 +87,32 @@ class LearnedDetector(Detector):
         )
 
     def detect(self, frame: Frame) -> list[Detection]:
-        candidates = self.candidates(frame.pixels, _NEAR_MISS * self.threshold - self.rules_vote)
+        candidates = self.candidates(frame.pixels)
         if self.rules_vote:
             candidates = with_votes(candidates, self.rules.detect(frame))
-        return self.judged(candidates)
+        listed = _without_echoes([each for each in candidates if self.merit(each) >= _NEAR_MISS], self)
+        shapes = self.outline_at(frame.pixels, [each.mark for each in listed])
+        objects = [
+            shape if self.merit(each) >= 1 else replace(shape, reason=shape.reason or UNLIKE_THE_MARKED)
+            for each, shape in zip(listed, shapes, strict=True)
+        ]
+        return sorted(objects, key=lambda found: (found.y, found.x))
 
-    def candidates(self, image: Image, least: float) -> list[Candidate]:
-        """What the network scores above `least`."""
+    def candidates(self, image: Image) -> list[Candidate]:
+        """All that the network takes any notice of."""
         zoom = self.working_length / self.object_length
         layers = network.unflattened(self.weights, self.widths.tolist())
-        ellipses, scores = find_ellipses(layers, working_image(image, zoom), self.contrast, max(least, 0.1))
-        marks = [
-            Mark(*ellipse[POSITION], box=tuple(2 * np.hypot(*radii_of(ellipse))))
-            for ellipse in zoomed(ellipses, 1 / zoom)
+        ellipses, scores = find_ellipses(layers, working_image(image, zoom), self.contrast, _LEAST_SCORE)
+        ellipses = zoomed(ellipses, 1 / zoom)
+        centres = np.clip(ellipses[:, POSITION], 0, np.array(image.shape[1::-1]) - 1)
+        return [
+            Candidate(Mark(x, y, (wide, high)), score)
+            for x, y, wide, high, score in np.column_stack([centres, boxes_around(ellipses), scores]).tolist()
         ]
-        return list(map(Candidate, self.rules.outline_at(image, marks), scores.tolist()))
 
-    def judged(self, candidates: Sequence[Candidate]) -> list[Detection]:
-        """The accepted candidates and the near misses, from the top of the frame down."""
-        objects = []
-        for found, score, seconded in candidates:
-            merit = (score + seconded * self.rules_vote) / self.threshold
-            if merit >= 1:
-                objects.append(found)
-            elif merit >= _NEAR_MISS:
-                objects.append(replace(found, reason=found.reason or UNLIKE_THE_MARKED))
-        return sorted(objects, key=lambda found: (found.y, found.x))
+    def merit(self, candidate: Candidate) -> float:
+        """1 or more if it is an object."""
+        return (candidate.score + candidate.seconded * self.rules_vote) / self.threshold
 
     def orient(self, image: Image, shapes: Sequence[Detection]) -> list[Detection]:
         return self.rules.orient(image, shapes)
@@ -118,13 +123,37 @@ class LearnedDetector(Detector):
 
 def with_votes(candidates: Sequence[Candidate], by_rules: Sequence[Detection]) -> list[Candidate]:
     """Each object that the rules accept seconds the nearest candidate, or becomes one if none is near."""
-    voted = list(candidates)
-    tree = KDTree(np.reshape([(each.detection.x, each.detection.y) for each in candidates], (-1, 2)))
+    voted, tree = list(candidates), _tree(candidates)
     for found in by_rules:
         if found.accepted:
             distance, index = tree.query((found.x, found.y))
-            if index < len(candidates) and distance < max(found.length, voted[index].detection.length) / 2:
+            if index < len(candidates) and distance < max(found.length / 2, _radius(voted[index])):
                 voted[index] = voted[index]._replace(seconded=True)
             else:
-                voted.append(Candidate(found, 0.0, seconded=True))
+                voted.append(Candidate(Mark(found.x, found.y, outline=found.outline), 0.0, seconded=True))
     return voted
+
+
+def _without_echoes(candidates: Sequence[Candidate], detector: LearnedDetector) -> list[Candidate]:
+    """Less the near misses that overlap an object, which would take a bite out of its outline."""
+    objects = [each for each in candidates if detector.merit(each) >= 1]
+    kept, tree = list(objects), _tree(objects)
+    for miss in candidates:
+        if detector.merit(miss) < 1:
+            distance, index = tree.query((miss.mark.x, miss.mark.y))
+            if not objects or distance > _APART * (_radius(miss) + _radius(objects[index])):
+                kept.append(miss)
+    return kept
+
+
+def _tree(candidates: Sequence[Candidate]) -> KDTree:
+    return KDTree(np.reshape([(each.mark.x, each.mark.y) for each in candidates], (-1, 2)))
+
+
+def _radius(candidate: Candidate) -> float:
+    return float(extent_of(candidate.mark).mean()) / 2
+
+
+def _steps(examples: Examples, marks: int) -> int:
+    most = _STEPS_FOR_CHECK if examples.for_check else _STEPS
+    return examples.training_steps or round(most * min(marks / _MARKS_FOR_ALL_STEPS, 1) ** 0.5)

@@ -29,9 +29,7 @@ def zoomed(ellipses: Array, zoom: float) -> Array:
     return result
 
 
-def radii_of(ellipse: Array) -> Array:
-    """The symmetric matrix that maps the unit circle onto the ellipse about its centre."""
-    stretch = complex(*ellipse[STRETCH])
-    cosine, sine = np.cos(np.angle(stretch)), np.sin(np.angle(stretch))
-    long, short = ellipse[SIZE] / 2 * np.sqrt(1 + np.array([1, -1]) * min(abs(stretch), _MOST_STRETCH))
-    return (long + short) / 2 * np.eye(2) + (long - short) / 2 * np.array([[cosine, sine], [sine, -cosine]])
+def boxes_around(ellipses: Array) -> Array:
+    """(ellipses, 2): the extents in x and in y."""
+    stretch = np.clip(ellipses[:, STRETCH.start, None], -_MOST_STRETCH, _MOST_STRETCH)
+    return ellipses[:, SIZE, None] * np.sqrt(1 + stretch * (1, -1))

@@ -1,4 +1,4 @@
-"""A small residual U-Net that maps an image to object centres and ellipses, at half its resolution.
+"""A small residual U-Net that maps an image to object centres and ellipses, at a quarter of its resolution.
 
 Stored models hold only `widths` and the flat weights, so the order and meaning of the layers are a file
 format. The same code runs on NumPy arrays to detect, which spares every such job the import of JAX and a
@@ -18,10 +18,12 @@ from lvqscope.core.arrays import Array
 Layers: TypeAlias = Mapping[str, tuple[Any, Any]]
 """Each layer's matrix (inputs, outputs) and bias. The inputs of a 3 × 3 layer run by row, column, channel."""
 
-STRIDE = 2
+STRIDE = 4
 """Pixels of the image for each cell of the maps."""
 CENTRE, LOG_SIZE, STRETCH = 0, 1, slice(2, 4)
-"""The maps' channels: the logit of a centre lying here, and its object's size and stretch (see `ellipses`)."""
+"""The maps' channels: the logit of a centre lying here, and its object's size and stretch: see `ellipses`."""
+USUAL_SIZE = 24.0
+"""In pixels. The maps hold the logarithm of the size over this."""
 
 _COLOURS, _MAPS = 3, 4
 _RARE_CENTRES = -4.0
@@ -29,26 +31,25 @@ _CELLS_AT_ONCE = 1024
 """So that a strip's neighbourhoods stay in the processor's cache."""
 
 
-def coarsest_stride(widths: Sequence[int]) -> int:
-    """The sides of an image must be multiples of this."""
-    return 2 ** len(widths)
+def block_side(layers: Layers) -> int:
+    """In pixels, of a cell at the coarsest level. The sides of an image must be multiples of this."""
+    return 2 * 2 ** _levels(layers)
 
 
-def forward(layers: Layers, images: Any, convolve: Callable[[Any, Any], Any]) -> Any:
-    """(images, rows, columns, 3) to (images, rows / 2, columns / 2, 4)."""
+def forward(layers: Layers, images: Any, convolution: Callable[[Any, Any], Any]) -> Any:
+    """(images, rows, columns, 3) to (images, rows / STRIDE, columns / STRIDE, 4)."""
 
     def mix(name: str, x: Any) -> Any:
         return x @ layers[name][0] + layers[name][1]
 
     def filtered(name: str, x: Any) -> Any:
-        return _relu(convolve(x, layers[name][0]) + layers[name][1])
+        return _relu(convolution(x, layers[name][0]) + layers[name][1])
 
-    levels = sum(name.startswith("down") for name in layers)
+    levels = _levels(layers)
     x = filtered("stem", _to_depth(images))
     skipped = []
     for level in range(levels):
-        if level:
-            x = mix(f"reduce{level}", _to_depth(x))
+        x = mix(f"reduce{level}", _to_depth(x))
         x = x + filtered(f"down{level}", x)
         skipped.append(x)
     for level in reversed(range(levels)):
@@ -60,10 +61,10 @@ def forward(layers: Layers, images: Any, convolve: Callable[[Any, Any], Any]) ->
 
 def maps_of(layers: Layers, image: Array) -> Array:
     """`forward` for one image of any size."""
-    multiple = 2 ** sum(name.startswith("down") for name in layers)
+    multiple = block_side(layers)
     rows, columns = image.shape[:2]
     padded = np.pad(image, ((0, -rows % multiple), (0, -columns % multiple), (0, 0)))
-    maps = forward(layers, padded[None], _convolve)[0]
+    maps = forward(layers, padded[None], convolve)[0]
     return maps[: math.ceil(rows / STRIDE), : math.ceil(columns / STRIDE)]
 
 
@@ -82,6 +83,7 @@ def flattened(layers: Layers, widths: Sequence[int]) -> Array:
 
 
 def unflattened(weights: Array, widths: Sequence[int]) -> Layers:
+    """`widths` has the channels of the stem, and then of each level of the U."""
     layers = {}
     for name, (inputs, outputs) in _shapes(widths).items():
         matrix, bias, weights = np.split(weights, [inputs * outputs, (inputs + 1) * outputs])
@@ -90,13 +92,17 @@ def unflattened(weights: Array, widths: Sequence[int]) -> Layers:
 
 
 def _shapes(widths: Sequence[int]) -> dict[str, tuple[int, int]]:
-    shapes = {"stem": (9 * 4 * _COLOURS, widths[0]), "maps": (widths[0], _MAPS)}
-    for level, width in enumerate(widths):
+    shapes = {"stem": (9 * 4 * _COLOURS, widths[0]), "maps": (widths[1], _MAPS)}
+    for level, (finer, width) in enumerate(pairwise(widths)):
+        shapes[f"reduce{level}"] = (4 * finer, width)
         shapes[f"down{level}"] = shapes[f"up{level}"] = (9 * width, width)
-    for level, (fine, coarse) in enumerate(pairwise(widths)):
-        shapes[f"reduce{level + 1}"] = (4 * fine, coarse)
-        shapes[f"enlarge{level}"] = (coarse, 4 * fine)
+        if level:
+            shapes[f"enlarge{level - 1}"] = (width, 4 * finer)
     return shapes
+
+
+def _levels(layers: Layers) -> int:
+    return sum(name.startswith("down") for name in layers)
 
 
 def _relu(x: Any) -> Any:
@@ -117,7 +123,7 @@ def _to_space(x: Any) -> Any:
     return blocks.reshape(images, 2 * rows, 2 * columns, channels // 4)
 
 
-def _convolve(x: Array, matrix: Array) -> Array:
+def convolve(x: Array, matrix: Array) -> Array:
     """A 3 × 3 convolution with zeros beyond the border."""
     padded = np.pad(x, ((0, 0), (1, 1), (1, 1), (0, 0)))
     windows = np.moveaxis(sliding_window_view(padded, (3, 3), axis=(1, 2)), 3, -1)

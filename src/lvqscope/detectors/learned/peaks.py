@@ -12,14 +12,13 @@ from lvqscope.detectors.learned import network
 from lvqscope.detectors.learned.ellipses import POSITION, SIZE
 from lvqscope.detectors.learned.working_image import network_input
 
-USUAL_SIZE = 16.0
-"""In pixels of the working image. The maps hold the logarithm of the size over this."""
-
 _TILE = 768
-_MARGIN = 64
+_MARGIN = 48
 """In pixels of the working image: as far as the network sees."""
 _SAME_OBJECT = 0.35
 """Two peaks are one object if they lie closer than this many of the smaller one's sizes."""
+_AS_IN_TRAINING = np.array([1, 10, 1], np.float32) / 12
+"""The blur that turning gives training crops on average. Without it, smooth debris passes for textured."""
 _AROUND = np.mgrid[-1:2, -1:2].reshape(2, -1)
 
 
@@ -27,11 +26,12 @@ def find_ellipses(
     layers: network.Layers, relative: Array, contrast: float, least: float
 ) -> tuple[Array, Array]:
     """The ellipses in a working image that score above `least`, and their scores, best first."""
-    found = []
+    found, block = [], network.block_side(layers)
     for wide, own in tiles(relative.shape, _TILE, _MARGIN):
         # On the network's own grid, so that it makes no difference where the tiles meet.
-        tile = Region(wide.left // 16 * 16, wide.top // 16 * 16, wide.right, wide.bottom)
-        peaks = _peaks(network.maps_of(layers, network_input(tile.of(relative), contrast)), least)
+        tile = Region(wide.left // block * block, wide.top // block * block, wide.right, wide.bottom)
+        softened = cv2.sepFilter2D(tile.of(relative), -1, _AS_IN_TRAINING, _AS_IN_TRAINING)
+        peaks = _peaks(network.maps_of(layers, network_input(softened, contrast)), least)
         peaks[:, POSITION] += (tile.left, tile.top)
         inside = np.clip(peaks[:, POSITION], 0, np.array(relative.shape[1::-1]) - 1)
         found.append(peaks[[own.holds(x, y) for x, y in inside]])
@@ -53,7 +53,7 @@ def _peaks(maps: Array, least: float) -> Array:
     return np.column_stack(
         [
             (np.column_stack([columns + right, rows + down]) + 0.5) * network.STRIDE - 0.5,
-            USUAL_SIZE * np.exp(np.clip(cells[:, network.LOG_SIZE], -2, 2)),
+            network.USUAL_SIZE * np.exp(np.clip(cells[:, network.LOG_SIZE], -2, 2)),
             cells[:, network.STRETCH],
             np.minimum(heat[rows, columns] * np.exp(np.minimum(rise_x + rise_y, 0.3)), 1),
         ]

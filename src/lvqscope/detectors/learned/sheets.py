@@ -1,59 +1,63 @@
-"""The marked frames made ready for training: how large their objects are, and at what scale to see them."""
+"""The marked frames made ready for training: which to take, and at what scale to see them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from lvqscope.core.arrays import Array
+from lvqscope.core.arrays import Array, Image
 from lvqscope.core.detection import Mark
 from lvqscope.core.frames import MarkedFrame
 from lvqscope.core.pixels import values_at
-from lvqscope.detectors.learned.crops import Sheet
+from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.learned.ellipses import POSITION, SIZE, ellipses_in_boxes, zoomed
+from lvqscope.detectors.learned.survey import extent_of, has_size
 from lvqscope.detectors.learned.working_image import working_image
 
-# In pixels of the working image.
-_TYPICAL = 14
-_SMALL = 8
-_LARGE = 40
+# Lengths of objects, in pixels of the working image.
+_TYPICAL = 24
+_SMALL, _SMALLEST = 12, 10
+_LARGEST = 60
 
-_MOST_PIXELS = 12_000_000
+_MOST_PIXELS = 30_000_000
 _MOST_FRAMES = 200
+_FULL_FOR_EACH_EMPTY = 3
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The working image of a marked frame, and the upright ellipses in its marks' boxes."""
+
+    relative: Array
+    ellipses: Array
 
 
 def some_frames(marked: Sequence[MarkedFrame], rng: np.random.Generator) -> list[MarkedFrame]:
-    """As many as training can make use of, in a random order in which empty ones never get ahead."""
+    """As many as training can make use of, in a random order in which empty ones never crowd out the rest."""
     shuffled = [marked[index] for index in rng.permutation(len(marked))]
-    full, empty = (
-        [frame for frame in shuffled if frame.marks],
-        [frame for frame in shuffled if not frame.marks],
-    )
-    turns = [*range(len(full)), *range(1, 3 * len(empty), 3)]
-    return [(full + empty)[index] for index in np.argsort(turns, kind="stable")[:_MOST_FRAMES]]
+    full = [frame for frame in shuffled if frame.marks]
+    empty = [frame for frame in shuffled if not frame.marks]
+    turns = np.r_[np.arange(len(full)), _FULL_FOR_EACH_EMPTY * np.arange(len(empty))]
+    frames = full + empty
+    return [frames[index] for index in np.argsort(turns, kind="stable")[:_MOST_FRAMES]]
 
 
-def boxes_of(marks: Sequence[Mark], point_size: float) -> Array:
-    """(marks, 2): the extents in x and y."""
-    boxes = [
-        np.ptp(m.outline, axis=0) if m.outline is not None else m.box or (point_size,) * 2 for m in marks
-    ]
-    return np.maximum(np.reshape(boxes, (-1, 2)), 1.0)
-
-
-def working_zoom(lengths: Array) -> float:
+def working_zoom(marks: Sequence[Mark], object_length: float) -> float:
     """Small enough to be quick and to see large objects whole, and large enough to show the small ones."""
-    small, typical, large = np.quantile(lengths, [0.05, 0.5, 0.97])
-    return float(min(max(_TYPICAL / typical, min(_SMALL / small, _LARGE / large)), 1))
+    lengths = [extent_of(mark).max() for mark in marks if has_size(mark)] or [object_length]
+    small, typical, large = np.quantile(lengths, [0.05, 0.5, 0.99])
+    wanted = max(_TYPICAL / typical, _SMALL / small)
+    return float(min(wanted, max(_LARGEST / large, _SMALLEST / small), 1))
 
 
-def read_sheets(frames: Sequence[MarkedFrame], boxes: Sequence[Array], zoom: float) -> list[Sheet]:
+def read_sheets(frames: Sequence[MarkedFrame], zoom: float, rules: Detector) -> list[Sheet]:
     """Of the first frames, until the memory for them is used up."""
     sheets, pixels = [], 0
-    for frame, sides in zip(frames, boxes, strict=True):
+    for frame in frames:
+        image = frame.read()
         centres = np.reshape([(mark.x, mark.y) for mark in frame.marks], (-1, 2))
-        sheets.append(
-            Sheet(working_image(frame.read(), zoom), zoomed(ellipses_in_boxes(centres, sides), zoom))
-        )
+        ellipses = ellipses_in_boxes(centres, _extents(frame.marks, image, rules))
+        sheets.append(Sheet(working_image(image, zoom), zoomed(ellipses, zoom)))
         pixels += sheets[-1].relative[..., 0].size
         if pixels > _MOST_PIXELS:
             break
@@ -70,3 +74,13 @@ def usual_contrast(sheets: Sequence[Sheet]) -> float:
             inside = values_at(power, some[:, None, POSITION] + some[:, SIZE, None, None] * grid)
             contrasts += np.sqrt(inside.mean(axis=1)).tolist()
     return max(float(np.median(contrasts)), 1e-3)
+
+
+def _extents(marks: Sequence[Mark], image: Image, rules: Detector) -> Array:
+    """(marks, 2), in x and in y. A point has that of the outline that the rules find around it."""
+    if not all(map(has_size, marks)):
+        marks = [
+            mark if has_size(mark) else Mark(mark.x, mark.y, outline=found.outline)
+            for mark, found in zip(marks, rules.outline_at(image, marks), strict=True)
+        ]
+    return np.reshape([extent_of(mark) for mark in marks], (-1, 2))

@@ -11,7 +11,7 @@ from lvqscope.core.pixels import rescale
 
 
 def working_image(image: Image, zoom: float) -> Array:
-    """(rows, columns, 3): how far each channel lies from the background, in units of the frame's brightness."""
+    """(rows, columns, 3): each channel less the background, in units of the frame's brightness."""
     small = rescale(image, zoom)
     small = np.dstack([small] * 3) if small.ndim == 2 else small
     rows, columns = small.shape[:2]
