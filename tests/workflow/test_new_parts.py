@@ -112,5 +112,5 @@ def test_a_toy_detector_and_a_toy_classifier_run_from_frames_to_the_report_and_a
     with np.load(empty_lab.folder / "results/toy/model.npz") as model:
         assert model["detector/name"] == model["method"] == "toy"
     for name in ("toy", "again"):
-        assert empty_lab.table(f"{name}/samples.csv")["count"].tolist() == [3, 2] * 3
+        assert empty_lab.table(f"{name}/samples.csv")["count"].tolist() == [3, 2, 0] * 3
     assert "about 31 pixels long" in (empty_lab.folder / "results/report.html").read_text()

@@ -56,7 +56,7 @@ rule predict_samples:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(15),
     params:
-        job=settings("predict_samples", among=PREDICTED),
+        job=settings("predict_samples", "not_counted", among=PREDICTED),
     script:
         "../../scripts/run_stage.py"
 

@@ -10,21 +10,36 @@ from lvqscope.models.interface import Classifier, TrainingData
 from lvqscope.models.settings import ClassifierSettings
 from lvqscope.quantify.error_model import ErrorModel
 
+_NEARLY_ALL = 0.8
+_MOST_CONFINED = 1 / 3  # of the labels; beyond it, holding out whole groups misleads the classifier's tuning
+
 
 def fit_selected(data: TrainingSet, allowed: Array, settings: ClassifierSettings, seed: int) -> Trained:
     """Nothing is read of the objects where `allowed` is false."""
+    return fit_and_hold_out(data, allowed, settings, seed)[0]
+
+
+def fit_and_hold_out(
+    data: TrainingSet, allowed: Array, settings: ClassifierSettings, seed: int
+) -> tuple[Trained, Array]:
+    """As `fit_selected`, and the probabilities of the labelled objects that its errors were learned from."""
     used = allowed & (data.folds >= 0)
-    labels = np.array([*data.classes, ""])[data.codes[used]]
-    groups, samples = dense(data.groups[used]), dense(data.samples[used])
-    seen = TrainingData(
-        subset(data.features, used), labels, groups, samples if data.unit == "sample" else None, data.pictures
-    )
+    seen = _training_data(data, used)
     classifier, held_out = fit_classifier(seen, settings, seed)
-    known = labels != ""
-    drawn = classifier.classify(subset(data.features, allowed & data.random_draw)).probabilities
-    codes = places_in(classifier.classes, labels[known])
-    errors = ErrorModel.fit(held_out[known], codes, samples[known], data.unbiased[used][known], drawn)
-    return Trained(classifier, errors)
+
+    def classified(chosen: Array) -> Array:
+        return classifier.classify(subset(data.features, chosen)).probabilities
+
+    labelled, known = used & data.labelled, seen.labels != ""
+    codes, probabilities = places_in(classifier.classes, seen.labels[known]), held_out[known]
+    # Held out, a class that lies in one group is always missed, which says nothing about this classifier.
+    confined = labelled.copy()
+    confined[labelled] = _fills(seen.groups[known], codes)
+    probabilities[confined[labelled]] = classified(confined)
+    typical = probabilities if data.unbiased[labelled].all() else classified(allowed & data.random_draw)
+    fair = (data.unbiased & ~confined)[labelled]
+    errors = ErrorModel.fit(probabilities, codes, data.samples[labelled], fair, typical)
+    return Trained(classifier, errors), probabilities
 
 
 def answer_codes(data: TrainingSet, test: Array, classifier: Classifier) -> Array:
@@ -32,3 +47,24 @@ def answer_codes(data: TrainingSet, test: Array, classifier: Classifier) -> Arra
     first = classifier.classify(subset(data.features, test)).probabilities
     final = classifier.apply_context(first, dense(data.samples[test]))
     return places_in(data.classes, classifier.classes)[final.argmax(axis=1)]
+
+
+def _training_data(data: TrainingSet, used: Array) -> TrainingData:
+    """Reference slides of one class each can neither be held out whole nor teach what context means."""
+    known = data.labelled[used]
+    codes, groups, samples = (dense(values[used]) for values in (data.codes, data.groups, data.samples))
+    by_object = _fills(groups[known], codes[known]).mean() > _MOST_CONFINED
+    pure = _fills(codes[known], samples[known], share=1).mean() > _NEARLY_ALL
+    return TrainingData(
+        subset(data.features, used),
+        np.array([*data.classes, ""])[data.codes[used]],
+        dense(data.twins[used]) if by_object else groups,
+        samples if data.unit == "sample" and not (by_object or pure) else None,
+        data.pictures,
+    )
+
+
+def _fills(parts: Array, wholes: Array, share: float = _NEARLY_ALL) -> Array:
+    """For each object, whether those of its part make up at least this share of its whole."""
+    cells = dense(parts * (wholes.max() + 1) + wholes)
+    return np.bincount(cells)[cells] >= share * np.bincount(wholes)[wholes]

@@ -5,12 +5,17 @@ from typing import Literal, TypeAlias
 Polarity: TypeAlias = Literal["dark", "bright"]
 Marked: TypeAlias = Literal["all", "some"]
 Source: TypeAlias = Literal["frames", "crops", "table"]
+Basis: TypeAlias = Literal["labels", "model", "guess"]
+"""What a sample's fractions rest on. A guess is the answer of a model that does not fit the sample."""
 
 TABLE_COMPONENT = "table"
 """The one component of a data set that comes as a feature table."""
 
 NOT_AN_OBJECT = "not_an_object"
 """Learned like any class, but left out of each sample's fractions."""
+
+UNKNOWN_CLASS = "unknown_class"
+"""In a sample's fractions, the objects that fit no class of the model."""
 
 SIMULATED_NOTE = "simulated.txt"
 """Lies among simulated frames, so that every report on them says what they are."""

@@ -50,6 +50,7 @@ class DatasetSettings(Settings):
     page_labels: _UserPath | None = None
     keep_labels: tuple[str, ...] = ()
     model: _RulePath | None = None
+    not_counted: tuple[str, ...] = ()
 
     samples: _UserPath | None = None
     outlines: Literal["geojson", "imagej", "none"] = "geojson"

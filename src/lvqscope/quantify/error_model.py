@@ -21,10 +21,13 @@ _STRENGTHS = np.geomspace(4, 1024, 9)
 # A class is never known better than from its random labels, plus this much for the probabilities.
 _FREE_LABELS = 3
 _WORTH_OF_A_PICKED_LABEL = 0.1
+_WORTH_OF_THE_CALIBRATION = 15  # in labels per class, against the table
 
 # Candidates for the variation between samples, and a log-normal prior that decides where samples are few.
-_VARIATIONS = np.geomspace(0.0005, 0.5, 19)
-_TYPICAL_VARIATION, _VARIATION_SPREAD = 0.007, 1.0
+_VARIATIONS = np.geomspace(0.0001, 0.5, 23)
+_TYPICAL_VARIATION, _VARIATION_SPREAD = 0.02, 1.0
+# One sample cannot show any. Then only a new sample's own drift widens its intervals.
+_VARIATION_OF_ONE_SAMPLE = 0.002
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ class ErrorModel:
     """(classes,): how many independent labels each row of `confusions` is worth."""
     variation: Array
     """(classes,): how much each row differs between samples, as an intraclass correlation."""
+    labels: Array
+    """(classes,): like `support`, if the labels of one sample were independent."""
 
     @classmethod
     def fit(
@@ -49,12 +54,12 @@ class ErrorModel:
         label_codes: Array,
         samples: Array,
         unbiased: Array,
-        pool_probabilities: Array,
+        typical_probabilities: Array,
     ) -> Self:
         """Learn from labelled objects that the classifier did not train on.
 
-        Only `unbiased` labels are counted, because active learning picks the objects that are hard. If there
-        are others, `pool_probabilities`, of a random draw of all objects, say what errors to expect.
+        Only `unbiased` labels are counted, because active learning picks the objects that are hard. The
+        `typical_probabilities`, of objects that were not picked either, say what errors to expect.
         """
         classes = held_out_probabilities.shape[1]
         answers = _answers(held_out_probabilities[unbiased], _CONFIDENCE_EDGES)
@@ -62,30 +67,38 @@ class ErrorModel:
         counts = np.zeros((classes, classes * (len(_CONFIDENCE_EDGES) + 1)))
         np.add.at(counts, (labels, answers), 1)
 
-        expected = _expected_counts(held_out_probabilities if unbiased.all() else pool_probabilities)
+        expected = _expected_counts(typical_probabilities)
         confusions = _smoothed_confusions(counts, expected)
 
         groups = dense(samples[unbiased]) * classes + labels
-        variation = _variation(groups, labels, answers, confusions)
+        if np.ptp(samples) > 0:
+            variation = _variation(groups, labels, answers, confusions)
+        else:
+            variation = np.full(classes, _VARIATION_OF_ONE_SAMPLE)
         # Labels from one sample share that sample's quirks, and so are worth less than their number.
         labelled = counts.sum(axis=1)
         group_mates = np.bincount(labels, np.bincount(groups)[groups] - 1, classes) / np.maximum(labelled, 1)
-        picked = np.bincount(label_codes[~unbiased], minlength=classes)
-        support = labelled / (1 + variation * group_mates) + _WORTH_OF_A_PICKED_LABEL * picked + _FREE_LABELS
-        return cls(_CONFIDENCE_EDGES, confusions, expected / expected.sum(axis=0), support, variation)
-
-    def answers(self, probabilities: Array) -> Array:
-        """Each object's column in `confusions`."""
-        return _answers(probabilities, self.confidence_edges)
+        added = (
+            _WORTH_OF_A_PICKED_LABEL * np.bincount(label_codes[~unbiased], minlength=classes) + _FREE_LABELS
+        )
+        support = labelled / (1 + variation * group_mates) + added
+        mean_probabilities = expected / expected.sum(axis=0)
+        return cls(_CONFIDENCE_EDGES, confusions, mean_probabilities, support, variation, labelled + added)
 
     def likelihoods(self, probabilities: Array) -> Array:
         """(objects, classes): how likely each object is under each class, up to a factor for each object.
 
         The table judges the answer, whatever the calibration. The probabilities only say how this object
-        differs from others with the same answer, such as in which class came second.
+        differs from others with the same answer, such as in which class came second. A table that rests on
+        few labels is noisy, so it is mixed with the probabilities as they are.
         """
         per_probability = self.confusions / (self.mean_probabilities + _NEGLIGIBLE)
-        return per_probability.T[self.answers(probabilities)] * (probabilities + _NEGLIGIBLE)
+        trust = self.support.mean() / (self.support.mean() + _WORTH_OF_THE_CALIBRATION)
+        usual = self.mean_probabilities @ (self.labels @ self.confusions)
+        factors = per_probability.T**trust / usual ** (1 - trust)
+        likelihoods = factors[_answers(probabilities, self.confidence_edges)]
+        likelihoods *= probabilities + _NEGLIGIBLE
+        return likelihoods
 
     def to_arrays(self) -> dict[str, Array]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -93,13 +106,15 @@ class ErrorModel:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
         """The inverse of `to_arrays`. Raises ValueError if the arrays are not those of an error model."""
+        if "support" in arrays:
+            arrays = {"labels": arrays["support"], **arrays}  # format 1 has no `labels`
         if missing := [field.name for field in fields(cls) if field.name not in arrays]:
             raise ValueError(f"the error model lacks {', '.join(missing)}")
         model = cls(*(np.asarray(arrays[field.name], np.float64) for field in fields(cls)))
         classes, levels = model.support.size, model.confidence_edges.size + 1
         shapes = [array.shape for array in model.to_arrays().values()]
         table = (classes, classes * levels)
-        if shapes != [(levels - 1,), table, table, (classes,), (classes,)]:
+        if shapes != [(levels - 1,), table, table, *[(classes,)] * 3]:
             raise ValueError("the error model's arrays do not fit together")
         positive = all(np.all((array > 0) & np.isfinite(array)) for array in model.to_arrays().values())
         if not (positive and np.allclose(model.confusions.sum(axis=1), 1)):

@@ -1,109 +1,79 @@
-"""Each sample's class fractions, corrected for the classifier's confusions. See docs/fractions.md."""
+"""From a sample's counts to its class fractions and their 95% intervals. See docs/fractions.md."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import betaincinv, ndtr
 
 from lvqscope.core.arrays import Array
-from lvqscope.quantify.count_intervals import count_intervals, shares
-from lvqscope.quantify.error_model import ErrorModel
+from lvqscope.quantify.class_counts import ClassCounts
 
-_EM_STEPS = 200
-_REFINING_STEPS = 4
-_PRIOR_OBJECTS = 0.5  # spread over the classes; keeps a weak classifier's estimate off the extremes
-_BLOCK_VALUES = 250_000  # in the largest array of one block
-
-
-def estimate_fractions(
-    probabilities: Array,
-    samples: Array,
-    errors: ErrorModel,
-    counted: Array,
-    with_context: Array | None = None,
-) -> tuple[Array, Array, Array]:
-    """The fraction of each class among a sample's objects, and the ends of its 95% interval.
-
-    `probabilities` are of the first stage, without context, and `samples` are codes from 0. If the model
-    uses context, `with_context` is the class that it finally gave each object. Each result is (samples,
-    classes). Fractions sum to 1 over the `counted` classes; for the others, all three are 0.
-    """
-    classes, answers = errors.confusions.shape
-    tallies = np.zeros((samples.max(initial=-1) + 1, answers))
-    np.add.at(tallies, (samples, errors.answers(probabilities)), 1)
-    counts = _refined_counts(_class_counts(tallies, errors), probabilities, samples, errors)
-    if with_context is not None:
-        counts = _towards_context(counts, with_context, probabilities, samples, errors)
-
-    results = np.zeros((3, len(tallies), classes))
-    for rows in _blocks(len(tallies), answers**2):
-        results[:, rows, counted] = _fractions(tallies[rows], counts[rows], errors, counted)
-    fraction, low, high = results
-    return fraction, low, high
+DEVIATIONS = 1.96
+_OVERHANG = 0.5  # in objects and in deviations; lets the ends of an interval reach what is just possible
+_LEAST_CONCENTRATION = 0.1
+_CONTINUITY = 0.1  # objects
+_FIXED_TOTAL = 0.05  # below this variance, a fraction moves in steps of one object
+_MOSTLY_UNCOUNTED = 0.9
 
 
-def _blocks(rows: int, values_per_row: int) -> Iterator[slice]:
-    step = max(_BLOCK_VALUES // values_per_row, 1)
-    return (slice(start, start + step) for start in range(0, rows, step))
+class Fractions(NamedTuple):
+    """Each has a value for each class: NaN if it is not counted, or if the sample has nothing to count."""
+
+    fraction: Array
+    low: Array
+    high: Array
+    whole_low: Array
+    """With the counting error: for the whole ejaculate or probe, of which the objects are a random part."""
+    whole_high: Array
 
 
-def _fractions(
-    tallies: Array, counts: Array, errors: ErrorModel, counted: Array
-) -> tuple[Array, Array, Array]:
-    fraction = shares(counts[:, counted])
-    # The number of counted objects is uncertain too, so bound each class and its rivals separately.
-    own = np.eye(len(counted))[counted]
-    fewest, most = count_intervals(tallies, counts, errors, np.vstack([own, counted - own]))
-    (fewest_own, fewest_rivals), (most_own, most_rivals) = np.hsplit(fewest, 2), np.hsplit(most, 2)
-    low = np.divide(fewest_own, fewest_own + most_rivals, out=np.zeros_like(fraction), where=fewest_own > 0)
-    high = np.divide(most_own, most_own + fewest_rivals, out=np.ones_like(fraction), where=fewest_rivals > 0)
-    return fraction, np.minimum(low, fraction), np.maximum(high, fraction)
+def fractions_of(counts: ClassCounts, counted: Array, trusted: bool = True) -> Fractions:
+    """Each class's share of the `counted` classes. If not `trusted`, only labels narrow the intervals."""
+    results = np.full((len(Fractions._fields), len(counted)), np.nan)
+    certain, best, mean = counts.certain[counted], counts.best[counted], counts.mean[counted]
+    covariance = counts.covariance[np.ix_(counted, counted)]
+    total_variance = max(covariance.sum(), 0)
+    may_be_empty = not certain.any() and mean.sum() < DEVIATIONS * np.sqrt(total_variance)
+    if not best.any() or (
+        may_be_empty and counts.best[~counted].sum() > _MOSTLY_UNCOUNTED * counts.best.sum()
+    ):
+        return Fractions(*results)
+
+    fraction = best / best.sum()
+    doubtful = (counts.mean - counts.certain).sum() + DEVIATIONS * np.sqrt(max(counts.covariance.sum(), 0))
+    low = certain / (certain.sum() + doubtful) if len(best) > 1 else fraction
+    high = 1 - (low.sum() - low)
+    if trusted:
+        low, high = np.clip(_likely_range(mean, covariance, low, high), low, high)
+        if total_variance < _FIXED_TOTAL:
+            low = np.ceil(low * best.sum() - _CONTINUITY) / best.sum()
+            high = np.floor(high * best.sum() + _CONTINUITY) / best.sum()
+    low, high = np.clip(low, 0, fraction), np.clip(high, fraction, 1)
+    results[:, counted] = fraction, low, high, *_with_counting_error(fraction, low, high, best.sum())
+    return Fractions(*results)
 
 
-def _class_counts(tallies: Array, errors: ErrorModel) -> Array:
-    """How many objects each class is expected to have in each sample, by EM on the sample's own mix."""
-    classes = len(errors.support)
-    size = tallies.sum(axis=1, keepdims=True)
-    # However large a sample is, it cannot say more than the confusions are known.
-    prior = _PRIOR_OBJECTS / classes * (1 + size * (1 / errors.support.sum() + errors.variation.mean()))
-    counts = np.repeat(size / classes, classes, axis=1)
-    for _ in range(_EM_STEPS):
-        mix = counts + prior
-        counts = mix * ((tallies / (mix @ errors.confusions)) @ errors.confusions.T)
-    return counts
+def _likely_range(mean: Array, covariance: Array, lowest: Array, highest: Array) -> Array:
+    """The quantiles of a beta distribution between the bounds, with each share's mean and variance."""
+    total = mean.sum()
+    shares = mean / total
+    gradients = (np.eye(len(mean)) - shares[:, None]) / total
+    variances = np.maximum(((gradients @ covariance) * gradients).sum(axis=1), 1e-12)
+    overhang = _OVERHANG * (1 / total + np.sqrt(variances))
+    start, span = lowest - overhang, highest - lowest + 2 * overhang
+    centre = (shares - start) / span
+    concentration = np.maximum(centre * (1 - centre) * span**2 / variances - 1, _LEAST_CONCENTRATION)
+    tails = ndtr([[-DEVIATIONS], [DEVIATIONS]])
+    return start + span * betaincinv(centre * concentration, (1 - centre) * concentration, tails)
 
 
-def _refined_counts(counts: Array, probabilities: Array, samples: Array, errors: ErrorModel) -> Array:
-    """A few more steps of EM, on each object's own probabilities instead of the tallies of answers."""
-    classes = counts.shape[1]
-    for _ in range(_REFINING_STEPS):
-        previous, counts = counts, np.zeros_like(counts)
-        for owners, joint in _joint_likelihoods(previous, probabilities, samples, errors):
-            cells = owners[:, None] * classes + np.arange(classes)
-            np.add.at(counts.reshape(-1), cells.ravel(), (joint / joint.sum(axis=1, keepdims=True)).ravel())
-    return counts
-
-
-def _towards_context(
-    counts: Array, with_context: Array, probabilities: Array, samples: Array, errors: ErrorModel
-) -> Array:
-    """Adopt the counts made with context, as far as they explain the objects' looks equally well.
-
-    Context tells look-alikes apart, but misleads in a sample whose mix is of a new kind.
-    """
-    suggested = np.zeros_like(counts)
-    np.add.at(suggested, (samples, with_context), 1)
-    log_ratio = np.zeros(len(counts))
-    for sign, candidate in ((1, suggested), (-1, counts)):
-        for owners, joint in _joint_likelihoods(candidate, probabilities, samples, errors):
-            np.add.at(log_ratio, owners, sign * np.log(joint.sum(axis=1)))
-    return counts + np.exp(np.minimum(log_ratio, 0))[:, None] * (suggested - counts)
-
-
-def _joint_likelihoods(
-    counts: Array, probabilities: Array, samples: Array, errors: ErrorModel
-) -> Iterator[tuple[Array, Array]]:
-    """For blocks of objects: their samples, and each class's likelihood times its weight in the sample."""
-    mix = counts + _PRIOR_OBJECTS / counts.shape[1]
-    for rows in _blocks(len(samples), counts.shape[1]):
-        owners = samples[rows].astype(np.intp)
-        yield owners, errors.likelihoods(probabilities[rows]) * mix[owners]
+def _with_counting_error(fraction: Array, low: Array, high: Array, objects: float) -> tuple[Array, Array]:
+    """Add Wilson's interval for so many objects, each side in quadrature (the MOVER method)."""
+    if len(fraction) == 1:
+        return low, high
+    added = DEVIATIONS**2
+    centre = (objects * fraction + added / 2) / (objects + added)
+    reach = DEVIATIONS * np.sqrt(objects * fraction * (1 - fraction) + added / 4) / (objects + added)
+    below = np.hypot(fraction - low, fraction - (centre - reach))
+    above = np.hypot(high - fraction, centre + reach - fraction)
+    return np.maximum(fraction - below, 0), np.minimum(fraction + above, 1)

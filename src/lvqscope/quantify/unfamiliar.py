@@ -1,28 +1,77 @@
-"""Which samples look unlike the training data."""
+"""What the novelty of a sample's objects says: has it drifted, does it hold strangers, does the model fit?
+
+Novelty is an object's rank among held-out training objects. Its probit, the *strangeness*, is therefore
+standard normal in a sample like those of training.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtrc
+from scipy.special import bdtrc, ndtr, ndtri
 
 from lvqscope.core.arrays import Array
 
-_UNUSUAL_ABOVE = 0.9  # novelty
+# Ordinary samples differ in their preparation and their classes. Testing against the novelty of the training
+# data itself would flag every sample that is large enough.
+_TOLERATED_DRIFT = 0.8
+_FEWEST_TO_JUDGE = 5
+_TOLERATED_FAR = 0.2
+_FALSE_ALARMS = 0.01  # for a sample right at that share
 
-# Training data has a tenth of unusual objects and hardly any far ones, but ordinary samples differ in their
-# preparation and their classes. Testing against those rates would flag every sample that is large enough.
-_TOLERATED_UNUSUAL = 0.4
-_TOLERATED_FAR = 0.1
-_FALSE_ALARMS = 0.01  # of each test, for a sample right at the tolerated share
+_CHANCE_SHIFTS = 3  # in variances of the mean
+_RESOLVED = 0.01  # ranks nearer than this to 0 or 1 rest on too few training objects
+
+# The mixture: known objects shifted by the sample's preparation, and strangers further out by a fixed step.
+_BIN_EDGES = np.array([0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99])
+_SHIFTS, _SHIFT_SPREAD = np.linspace(-1.5, 3, 46)[:, None, None], 0.25
+_LARGE_SHIFT = 0.5  # is as plausible as any larger one, and leaves no way to tell strangers from the rest
+_STRANGERS_STEP = 1.9
+_SHARES, _STRAY_SHARE = np.linspace(0, 0.6, 61), 0.03
+_LEAST_EVIDENCE = 1.0  # log likelihood ratio against a few stray objects
+_ENOUGH_LABELS = 500  # with fewer, a known class can be ranked as strange, so the evidence must be stronger
 
 
-def unfamiliar_samples(novelty: Array, far: Array, samples: Array) -> Array:
-    """For each sample code from 0: has it clearly too many far objects, or too many unusual ones?
+class Strangers(NamedTuple):
+    share: float
+    variance: float
 
-    The first sign catches a foreign kind of object among familiar ones, the second a change to all of them.
+
+def is_unfamiliar(novelty: Array, far: Array) -> bool:
+    """Have the sample's objects changed as a whole, or are clearly too many of them `far`?"""
+    drifted = len(novelty) >= _FEWEST_TO_JUDGE and drift(novelty) > _TOLERATED_DRIFT
+    return bool(drifted or bdtrc(far.sum() - 1, len(far), _TOLERATED_FAR) < _FALSE_ALARMS)
+
+
+def drift(novelty: Array) -> float:
+    """The objects' mean strangeness, less what chance explains; 0 if they look familiar."""
+    if not len(novelty):
+        return 0.0
+    shift = max(float(ndtri(novelty.clip(_RESOLVED, 1 - _RESOLVED)).mean()), 0)
+    return max(shift**2 - _CHANCE_SHIFTS / len(novelty), 0) ** 0.5
+
+
+def strangers_among(novelty: Array, labels: float) -> Strangers:
+    """The share of objects of no known class; 0 unless they stand apart from the sample's other objects.
+
+    The ranks are only as exact as the number of independent `labels` behind them allows.
     """
-    sizes = np.bincount(samples)
+    tally = np.bincount(np.searchsorted(_BIN_EDGES, novelty), minlength=len(_BIN_EDGES) + 1)
+    fits = _LOG_CHANCES @ tally * labels / (labels + len(novelty))
+    shifts = np.abs(_SHIFTS[:, 0]).clip(max=_LARGE_SHIFT)
+    fits[_SHIFTS.ravel() > _LARGE_SHIFT, 1:] = -np.inf
+    evidence = (fits - (shifts / _SHIFT_SPREAD) ** 2 / 2).max(axis=0)
+    gain = evidence.max() - evidence[_SHARES <= _STRAY_SHARE].max()
+    if gain < _LEAST_EVIDENCE * max(_ENOUGH_LABELS / labels, 1):
+        return Strangers(0.0, 0.0)
+    share = _SHARES[evidence.argmax()]
+    return Strangers(share, np.average((_SHARES - share) ** 2, weights=np.exp(evidence - evidence.max())))
 
-    def too_many(marked: Array, tolerated: float) -> Array:
-        counts = np.bincount(samples[marked], minlength=len(sizes))
-        return bdtrc(counts - 1, sizes, tolerated) < _FALSE_ALARMS
 
-    return too_many(far, _TOLERATED_FAR) | too_many(novelty > _UNUSUAL_ABOVE, _TOLERATED_UNUSUAL)
+def _log_chances() -> Array:
+    """(shifts, shares, bins): the chance of each bin of novelty."""
+    edges = ndtri([0, *_BIN_EDGES, 1])
+    known, strange = (np.diff(ndtr(edges - at)) for at in (_SHIFTS, _SHIFTS.clip(0) + _STRANGERS_STEP))
+    return np.log(known + _SHARES[:, None] * (strange - known))
+
+
+_LOG_CHANCES = _log_chances()

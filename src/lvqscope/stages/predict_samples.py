@@ -26,6 +26,7 @@ def predict_samples(
     fold_models: Sequence[Path] = (),
     to_objects: Path,
     to_predictions: Path,
+    not_counted: Sequence[str] = (),
 ) -> None:
     store, final = StoredObjects(index), read_model(model)
     objects = store.objects[["sample"]].assign(
@@ -37,6 +38,7 @@ def predict_samples(
         partial(read_evidence, evidence, store),
         Trained(final.classifier, final.errors),
         read_fold_models(fold_models),
+        not_counted,
     )
     write_csv(store.objects[["object_id"]].join(predictions.objects), to_objects)
     write_predictions(to_predictions, predictions)

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.core.metrics import calibration_error
-from lvqscope.core.names import NOT_AN_OBJECT
+from lvqscope.core.names import NOT_AN_OBJECT, UNKNOWN_CLASS
 from lvqscope.core.wording import counted, listed, percent
 
-_BYTES_PER_CELL = 130
+_BYTES_PER_CELL = 180
+_ENOUGH_OBJECTS = 200
 
 
 @dataclass(frozen=True)
@@ -18,41 +19,42 @@ class SampleResults:
     classes: list[str]
     rows: list[dict[str, Any]]
     left_out: int
+    not_counted: list[str]
+    enough_objects: int = _ENOUGH_OBJECTS
 
 
 def sample_results(samples: pd.DataFrame, budget: int) -> SampleResults:
     """As many samples as fit in about `budget` bytes."""
-    samples = samples[samples["class"] != NOT_AN_OBJECT]
-    classes = list(samples["class"].unique())
-    cells = samples.iloc[: max(budget // (_BYTES_PER_CELL * len(classes)), 1) * len(classes)].to_dict(
-        "records"
-    )
+    shown = _counted_rows(samples)
+    classes = list(shown["class"].unique())
+    kept = max(budget // (_BYTES_PER_CELL * len(classes)), 1) * len(classes)
+    cells = shown.iloc[:kept].to_dict("records")
     rows = [
-        {
-            "sample": own[0]["sample"],
-            "unfamiliar": own[0]["unfamiliar"],
-            "size": sum(c["count"] for c in own),
-            "cells": own,
-        }
+        {key: own[0][key] for key in ("sample", "unfamiliar", "basis")}
+        | {"size": round(sum(cell["estimate"] for cell in own)), "cells": own}
         for own in (cells[start : start + len(classes)] for start in range(0, len(cells), len(classes)))
     ]
-    return SampleResults(classes, rows, len(samples) // len(classes) - len(rows))
+    outside = [
+        name for name in samples["class"].unique() if name not in (*classes, NOT_AN_OBJECT, UNKNOWN_CLASS)
+    ]
+    return SampleResults(classes, rows, len(shown) // len(classes) - len(rows), outside)
 
 
 def result_sentences(samples: pd.DataFrame) -> list[str]:
-    samples = samples[(samples["class"] != NOT_AN_OBJECT) & samples["fraction"].notna()]
+    alone = samples["sample"].nunique() == 1
+    samples = _counted_rows(samples).query("basis != 'guess'").dropna(subset="fraction")
     if samples.empty:
         return []
     by_class = samples.groupby("class")["fraction"].mean().sort_values(ascending=False)
     if samples["sample"].nunique() == 1:
         rows = samples.nlargest(3, "fraction").to_dict("records")
         parts = [
-            f"{percent(r['fraction'])} {r['class']} ({percent(r['low'])} to {percent(r['high'])})"
+            f"{percent(r['fraction'])} {r['class']} ({percent(r['whole_low'])} to {percent(r['whole_high'])})"
             for r in rows
         ]
-        return [f"The sample holds {listed(parts)}."]
-    if len(by_class) == 2:
-        own = samples[samples["class"] == by_class.index[1]]
+        return [f"{'The sample' if alone else rows[0]['sample']} holds {listed(parts)}."]
+    if len(known := by_class.index.drop(UNKNOWN_CLASS, errors="ignore")) == 2:
+        own = samples[samples["class"] == known[1]]
         low, high = own.loc[own["fraction"].idxmin()], own.loc[own["fraction"].idxmax()]
         return [
             f"The share of {low['class']} runs from {percent(low['fraction'])} in {low['sample']} "
@@ -82,9 +84,32 @@ def confidence_sentences(predictions: pd.DataFrame, applied: bool) -> list[str]:
 
 
 def novelty_warnings(samples: pd.DataFrame) -> list[str]:
-    names = list(samples.loc[samples["unfamiliar"], "sample"].unique())
-    return (
-        [f"Unlike the training data, so check the pictures before you trust the result: {listed(names)}."]
-        if names
-        else []
+    warnings = []
+    if unfit := list(samples.loc[samples["basis"] == "guess", "sample"].unique()):
+        warnings.append(
+            f"The model does not fit {listed(unfit)}: the objects are unlike the training data, so no share "
+            "is given. Label some of them, and train on those too."
+        )
+    strangers = samples[
+        (samples["class"] == UNKNOWN_CLASS)
+        & (samples["estimate"] > samples["labelled"])
+        & (samples["basis"] == "model")
+    ]
+    if len(strangers):
+        shares = [f"{row['estimate']:,.0f} in {row['sample']}" for row in strangers.to_dict("records")]
+        warnings.append(
+            f"Some objects fit no class of the model, and count as {UNKNOWN_CLASS}: about {listed(shares)}. "
+            "Those that are marked far, below, show what they look like."
+        )
+    return warnings
+
+
+def _counted_rows(samples: pd.DataFrame) -> pd.DataFrame:
+    """Of the classes that have a share, and of `unknown_class` only where some sample has any."""
+    by_class = samples.groupby("class")[["fraction", "estimate"]].transform("max")
+    has_share = (
+        by_class["fraction"].notna()
+        if by_class["fraction"].notna().any()
+        else samples["class"] != NOT_AN_OBJECT
     )
+    return samples[has_share & ((samples["class"] != UNKNOWN_CLASS) | (by_class["estimate"] > 0))]
