@@ -21,7 +21,7 @@ COUNTS = {"birch": 30, "oak": 10, "spore": 20, "not_an_object": 7}
 def findings(tmp_path):
     """Samples a and b have `COUNTS`, corrected to 80% birch, and c is empty. Each frame is 1 mm²."""
 
-    def findings(sheet, pixel_size=1.0, fractions=(0.8, 0.2), halves=0):
+    def findings(sheet, pixel_size=1.0, fractions=(0.8, 0.2), halves=0, basis="model"):
         classes = np.tile(np.repeat(list(COUNTS), list(COUNTS.values())), 2)
         found = pd.DataFrame({"sample": np.repeat(["a", "b"], len(classes) // 2), "reason": "", "area": 80.0})
         cut = pd.DataFrame({"sample": ["a"] * halves, "reason": AT_BORDER, "area": 40.0})
@@ -30,6 +30,7 @@ def findings(tmp_path):
         images = pd.DataFrame({"sample": list("aabc"), "rows": 1000, "columns": 1000})
         shares = pd.DataFrame({"sample": np.repeat(list("abc"), 4), "class": list(COUNTS) * 3})
         shares["count"] = [*COUNTS.values()] * 2 + [0] * 4
+        shares["basis"] = basis
         for column in ("fraction", "low", "high", "whole_low", "whole_high"):
             shares[column] = [*fractions, np.nan, np.nan] * 2 + [np.nan] * 4
         predictions = Predictions(pd.DataFrame({"label": "", "predicted": classes}), shares, np.array([]))
@@ -125,3 +126,8 @@ def test_the_workbooks_matrices_follow_the_sheet(findings):
     assert sheets["shares"].iloc[0].to_dict() == {"sample": "b", "group": "x", "birch": 0.8, "oak": 0.2}
     assert sheets["concentrations"]["birch"][:2].tolist() == [16, 32]
     assert sheets["counts"]["not_an_object"].tolist() == [7, 7, 0]
+
+
+def test_a_sample_that_the_model_does_not_fit_counts_in_no_group(findings):
+    sheet = "sample,group\na,x\nb,x\n"
+    assert len(findings(sheet).groups) and findings(sheet, basis="guess").groups.empty

@@ -7,6 +7,7 @@ TABULATION = {
     "source": "source",
     "sheet": "samples",
     "pixel_size": "pixel_size",
+    "not_counted": "not_counted",
     "outlines": "outlines",
     "sources": sample_sheet,
 }

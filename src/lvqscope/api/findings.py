@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.api.prediction import Predictions
+from lvqscope.api.sample_shares import without_guesses
 from lvqscope.core.arrays import Array
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import NOT_AN_OBJECT, Source
@@ -24,7 +25,7 @@ _TOTAL_COLUMNS = [
     *("sample", "group", "specimen", "date", "depth", "examined_area", "objects", "objects_with_cut"),
     *("concentration", "concentration_low", "concentration_high", "unit", "method"),
 ]
-_NO_SHARES = {"sample": object, "class": object, "count": int} | dict.fromkeys(
+_NO_SHARES = {"sample": object, "class": object, "count": int, "basis": object} | dict.fromkeys(
     ["fraction", "low", "high"], float
 )
 _MM2_PER_UM2 = 1e-6
@@ -87,7 +88,7 @@ def tabulate(
     rows = rows.join(concentrations)
     totals = rows.reset_index()[_TOTAL_COLUMNS]
 
-    summed = shares[~_is_among(shares["class"], outside)]
+    summed = without_guesses(shares)[~_is_among(shares["class"], outside)]
     by_group = rows[["group", "specimen"]].reset_index().merge(summed, on="sample")
     counts = summed.pivot(index="sample", columns="class", values="count")
     unplaced = by_group.loc[(by_group["group"] != "") & by_group["fraction"].isna(), "sample"].unique()

@@ -62,6 +62,11 @@ def sample_shares(
     return table.assign(sample=np.repeat(names, len(classes)))[_COLUMNS]
 
 
+def without_guesses(samples: pd.DataFrame) -> pd.DataFrame:
+    """For wherever a share stands without its interval: none for a sample that the model does not fit."""
+    return samples.assign(fraction=samples["fraction"].mask(samples["basis"] == "guess"))
+
+
 def _classes(of_model: Array, labels: pd.Series) -> Array:
     """The model's classes first. A label counts even if a borrowed model lacks its class."""
     only_counts = (of_model != NOT_AN_OBJECT).sum() < 2

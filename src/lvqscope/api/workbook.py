@@ -5,6 +5,7 @@ from datetime import date
 import pandas as pd
 
 from lvqscope.api.findings import Findings
+from lvqscope.api.sample_shares import without_guesses
 
 _MOST_OBJECTS = 20_000
 """Beyond this, the workbook would be slow to write and to open."""
@@ -18,7 +19,7 @@ def workbook_sheets(
     totals = findings.totals.assign(date=pd.Series(dates, dtype=object))
     described = _filled(totals[["sample", "group", "specimen", "date", "depth"]])
     sheets = {
-        "shares": _matrix(findings.samples, "fraction", described),
+        "shares": _matrix(without_guesses(findings.samples), "fraction", described),
         "counts": _matrix(findings.samples, "count", described),
         "concentrations": _matrix(findings.samples, "concentration", described.join(totals["unit"])),
         "samples": findings.samples,

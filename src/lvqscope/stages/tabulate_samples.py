@@ -38,6 +38,7 @@ def tabulate_samples(
     source: Source,
     sheet: Path | None,
     pixel_size: float | None,
+    not_counted: Sequence[str],
     outlines: str,
 ) -> None:
     store = StoredObjects(index, features, segments)
@@ -49,6 +50,7 @@ def tabulate_samples(
         read_sample_sheet(sheet) if sheet else SampleSheet(),
         source,
         pixel_size,
+        not_counted,
     )
     for warning in findings.warnings:
         log.warning("%s", warning)

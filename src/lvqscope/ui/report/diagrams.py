@@ -7,6 +7,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import MaxNLocator
 
 from lvqscope.api.findings import Findings
+from lvqscope.api.sample_shares import without_guesses
 from lvqscope.io.figures import COLOURS, figure, png
 
 _MOST_CLASSES = 24
@@ -35,13 +36,13 @@ def depth_diagrams(findings: Findings) -> list[tuple[str, bytes]]:
 def series(findings: Findings, along: str, value: str) -> dict[str, pd.DataFrame]:
     """By group: the commonest classes' `value` at each date or depth. Samples that share one are averaged."""
     placed = findings.totals.loc[findings.totals[along].notna() & (findings.totals[along] != "")]
-    rows = placed[["sample", "group", along]].merge(findings.samples, on="sample")
+    rows = placed[["sample", "group", along]].merge(without_guesses(findings.samples), on="sample")
     rows["percent"] = 100 * rows["fraction"]
     tables: dict[str, pd.DataFrame] = {}
     for group, own in rows.groupby("group", sort=False):
         table = own.pivot_table(value, along, "class")
-        if len(table) > 1 and len(tables) < _MOST_GROUPS:
-            tables[str(group)] = table[table.sum().nlargest(_MOST_CLASSES).index]
+        if len(table) > 1 and table.any(axis=None) and len(tables) < _MOST_GROUPS:
+            tables[str(group)] = table[table.loc[:, table.any()].sum().nlargest(_MOST_CLASSES).index]
     return tables
 
 

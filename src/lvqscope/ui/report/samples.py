@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lvqscope.api.sample_shares import without_guesses
 from lvqscope.core.metrics import calibration_error
 from lvqscope.core.names import NOT_AN_OBJECT, UNKNOWN_CLASS
 from lvqscope.core.wording import counted, listed, percent
@@ -42,7 +43,7 @@ def sample_results(samples: pd.DataFrame, budget: int) -> SampleResults:
 
 def result_sentences(samples: pd.DataFrame) -> list[str]:
     alone = samples["sample"].nunique() == 1
-    samples = _counted_rows(samples).query("basis != 'guess'").dropna(subset="fraction")
+    samples = without_guesses(_counted_rows(samples)).dropna(subset="fraction")
     if samples.empty:
         return []
     by_class = samples.groupby("class")["fraction"].mean().sort_values(ascending=False)
