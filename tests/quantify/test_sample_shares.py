@@ -127,3 +127,11 @@ def test_a_model_of_format_1_gives_shares_near_its_plain_counts():
     result = shares(Trained(model.classifier, model.errors), objects, features)
     assert result["fraction"].tolist() == pytest.approx((result["count"] / len(table)).tolist(), abs=0.05)
     assert 0 < result.eval("high - low").max() < 0.5  # it has few labels
+
+
+def test_non_objects_are_outside_the_sum_and_alone_give_no_share():
+    model = train(*slides({day: {"ash": 30, "elm": 30, "not_an_object": 15} for day in "abcd"}, separation=5))
+    contents = {"dirty": {"ash": 30, "elm": 10, "not_an_object": 60}, "dirt": {"not_an_object": 60}}
+    fractions = shares(model, *slides(contents, labelled=False, separation=5, seed=1))["fraction"]
+    np.testing.assert_allclose(fractions["dirty"], [0.75, 0.25, np.nan, 0], atol=0.04)
+    assert fractions["dirt"].isna().all()

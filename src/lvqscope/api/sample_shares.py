@@ -81,4 +81,4 @@ def _counted(classes: Array, not_counted: Collection[str]) -> Array:
             raise InputError(
                 f"`not_counted` names {name}, but the classes are {listed(classes.tolist(), 30)}."
             )
-    return ~np.isin(spellings, [NOT_AN_OBJECT, *map(folded, not_counted)])
+    return ~np.isin(spellings, [*map(folded, [NOT_AN_OBJECT, *not_counted])])
