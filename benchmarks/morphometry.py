@@ -28,7 +28,7 @@ from lvqscope.io.sample_sheet import SampleSheet
 from lvqscope.quantify.acrosome import measure_acrosomes, shown_acrosomes
 from lvqscope.quantify.edge_rule import edge_weights
 
-ISAS = pd.Series({"length": 8.17, "width": 4.60, "area": 29.78, "perimeter": 22.14})
+ISAS = pd.Series({"length": 8.17, "width": 4.60, "area": 29.78, "perimeter": 22.14, "pixel_perimeter": 22.14})
 RAM_PIXEL_SIZE = 0.081
 TILES = 3
 EDGE_FRAMES = 10

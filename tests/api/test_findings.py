@@ -21,18 +21,22 @@ COUNTS = {"birch": 30, "oak": 10, "spore": 20, "not_an_object": 7}
 def findings(tmp_path):
     """Samples a and b have `COUNTS`, corrected to 80% birch, and c is empty. Each frame is 1 mm²."""
 
-    def findings(sheet, pixel_size=1.0, fractions=(0.8, 0.2), halves=0, basis="model"):
+    def findings(sheet, pixel_size=1.0, halves=0, basis="model"):
         classes = np.tile(np.repeat(list(COUNTS), list(COUNTS.values())), 2)
         found = pd.DataFrame({"sample": np.repeat(["a", "b"], len(classes) // 2), "reason": "", "area": 80.0})
         cut = pd.DataFrame({"sample": ["a"] * halves, "reason": AT_BORDER, "area": 40.0})
         found = pd.concat([found, cut], ignore_index=True).eval("accepted = reason == ''")
-        found = found.assign(object_id="", length=10.0, width=10.0, perimeter=31.0, margin=9.0)
+        found = found.assign(
+            object_id="", length=10.0, width=10.0, perimeter=31.0, pixel_perimeter=33.0, margin=9.0
+        )
         images = pd.DataFrame({"sample": list("aabc"), "rows": 1000, "columns": 1000})
         shares = pd.DataFrame({"sample": np.repeat(list("abc"), 4), "class": list(COUNTS) * 3})
         shares["count"] = [*COUNTS.values()] * 2 + [0] * 4
         shares["basis"] = basis
+        shares["estimate"] = [32, 8, 20, 7] * 2 + [0] * 4
+        shares["labelled"] = [10, 30, 20, 7, 30, 10, 20, 7, 0, 0, 0, 0]
         for column in ("fraction", "low", "high", "whole_low", "whole_high"):
-            shares[column] = [*fractions, np.nan, np.nan] * 2 + [np.nan] * 4
+            shares[column] = [0.8, 0.2, np.nan, np.nan] * 2 + [np.nan] * 4
         predictions = Predictions(pd.DataFrame({"label": "", "predicted": classes}), shares, np.array([]))
         (tmp_path / "sheet.csv").write_text(sheet, encoding="utf-8")
         read = read_sample_sheet(tmp_path / "sheet.csv")
@@ -79,8 +83,9 @@ def test_marker_spores_give_grains_per_gram_with_the_error_of_both_counts(findin
 
 
 def test_an_empty_sample_has_none_and_one_without_shares_has_only_a_total(findings):
-    found = findings("sample,volume,group\na,1,g\nc,1,g", fractions=(np.nan, np.nan))
-    assert of(found, "c")[:3] == [0, 0, 0] and np.isnan(of(found, "a")[:2]).all()
+    found = findings("sample,volume,group\na,1,g\nc,1,g", basis="guess")
+    assert np.isnan(of(found, "a")).all()
+    assert of(findings("sample,volume\nc,1"), "c")[:3] == [0, 0, 0]
     assert found.totals["concentration"][:2].tolist() == [40, 0]
     assert found.groups.empty and "count in no group: a and c." in found.warnings[1]
 
@@ -131,3 +136,9 @@ def test_the_workbooks_matrices_follow_the_sheet(findings):
 def test_a_sample_that_the_model_does_not_fit_counts_in_no_group(findings):
     sheet = "sample,group\na,x\nb,x\n"
     assert len(findings(sheet).groups) and findings(sheet, basis="guess").groups.empty
+
+
+def test_replicates_that_are_labelled_in_full_are_compared_by_their_labels(findings):
+    sheet = "sample,specimen\na,x\nb,x\n"
+    assert findings(sheet).replicates["agree"].tolist() == [True]
+    assert findings(sheet, basis="labels").replicates["agree"].tolist() == [False]

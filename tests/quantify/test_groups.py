@@ -11,7 +11,9 @@ def grouped(fractions, specimens="", reach=0.0):
     rows = [(group, value) for group, values in fractions.items() for value in values]
     shares = pd.DataFrame(rows, columns=["group", "fraction"])
     shares = shares.assign(sample=shares.index.astype(str), specimen=specimens, **{"class": "damaged"})
-    shares = shares.assign(low=(shares["fraction"] - reach).clip(0), high=shares["fraction"] + reach)
+    shares = shares.assign(
+        whole_low=(shares["fraction"] - reach).clip(0), whole_high=shares["fraction"] + reach
+    )
     return group_fractions(shares).set_index("group")
 
 

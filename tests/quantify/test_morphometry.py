@@ -17,6 +17,9 @@ def test_area_and_perimeter_are_an_ellipses_and_end_at_the_frames_border():
     objects, _ = columns_of([SegmentedFrame(FrameRef(""), (100, 200), 0, 1.0, dict(enumerate(shapes)))])
     assert objects["area"] == pytest.approx([800 * np.pi, 400 * np.pi], rel=0.003)
     assert objects["perimeter"][0] == pytest.approx(160 * ellipe(0.75), rel=0.003)
+    mask = cv2.ellipse(np.zeros((999, 999), np.uint8), (500, 500), (400, 200), 0, 0, 360, 1, cv2.FILLED)
+    (contour,), _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    assert objects["pixel_perimeter"][0] == pytest.approx(cv2.arcLength(contour, True) / 10, rel=0.005)
     assert objects["margin"] == pytest.approx([29.5, 0])
 
 
@@ -27,7 +30,11 @@ def objects():
         {"length": 30 * sizes, "width": 10 * sizes, "area": 200 * sizes**2, "perimeter": 70.0}
     )
     return table.assign(
-        sample="s", counted=True, at_border=False, **{"class": ["small"] * 10 + ["large"] * 10}
+        sample="s",
+        pixel_perimeter=74.0,
+        counted=True,
+        at_border=False,
+        **{"class": ["small"] * 10 + ["large"] * 10},
     )
 
 

@@ -15,7 +15,7 @@ from lvqscope.core.wording import listed
 from lvqscope.io.sample_sheet import SampleSheet
 from lvqscope.io.spelling import folded
 from lvqscope.quantify.acrosome import shown_acrosomes
-from lvqscope.quantify.concentration import class_numbers, total_concentrations
+from lvqscope.quantify.concentration import total_concentrations
 from lvqscope.quantify.edge_rule import edge_weights
 from lvqscope.quantify.groups import group_fractions
 from lvqscope.quantify.morphometry import measure_objects, summarise_measures
@@ -25,9 +25,10 @@ _TOTAL_COLUMNS = [
     *("sample", "group", "specimen", "date", "depth", "examined_area", "objects", "objects_with_cut"),
     *("concentration", "concentration_low", "concentration_high", "unit", "method"),
 ]
-_NO_SHARES = {"sample": object, "class": object, "count": int, "basis": object} | dict.fromkeys(
-    ["fraction", "low", "high"], float
-)
+_NO_SHARES = {
+    **dict.fromkeys(["sample", "class", "basis"], object),
+    **dict.fromkeys(["count", "labelled", "estimate", "fraction", "whole_low", "whole_high"], float),
+}
 _MM2_PER_UM2 = 1e-6
 _CLEAR_OF_BORDER = 1.0
 """In pixels. An outline that comes nearer may lack a tip."""
@@ -82,15 +83,14 @@ def tabulate(
 
     outside = {folded(name) for name in (NOT_AN_OBJECT, *not_counted)}
     objects = _accepted(found, predictions, source, outside)
-    tallies = objects.groupby(["sample", "class"])["weight"].agg(["size", "sum", "mean"])
-    rows = rows.join(_sample_counts(tallies.reset_index(), rows["marker"], outside))
+    numbers = _class_numbers(objects, shares if predictions else None)
+    rows = rows.join(_sample_counts(numbers, rows["marker"], outside))
     concentrations, lacking = total_concentrations(rows, sheet.units)
     rows = rows.join(concentrations)
     totals = rows.reset_index()[_TOTAL_COLUMNS]
 
     summed = without_guesses(shares)[~_is_among(shares["class"], outside)]
     by_group = rows[["group", "specimen"]].reset_index().merge(summed, on="sample")
-    counts = summed.pivot(index="sample", columns="class", values="count")
     unplaced = by_group.loc[(by_group["group"] != "") & by_group["fraction"].isna(), "sample"].unique()
     if len(unplaced):
         warnings.append(f"These samples have no shares, and count in no group: {listed(list(unplaced))}.")
@@ -99,12 +99,10 @@ def tabulate(
     shown = np.full(len(sized), np.nan) if acrosomes is None else shown_acrosomes(acrosomes)
     measured = measure_objects(sized, shown, pixel_size)
     findings = Findings(
-        samples=shares.assign(
-            concentration=_class_concentrations(shares, tallies, rows, outside).map(_rounded)
-        ),
+        samples=shares.assign(concentration=_class_concentrations(shares, numbers, rows).map(_rounded)),
         totals=totals.apply(lambda column: column.map(_rounded) if column.dtype == float else column),
         groups=group_fractions(by_group).round(6),
-        replicates=replicate_agreement(counts, rows["specimen"]).round(6),
+        replicates=replicate_agreement(_comparable_counts(by_group), rows["specimen"]).round(6),
         morphometry=summarise_measures(measured, bool(pixel_size)).round(4),
         warnings=warnings + lacking,
         depth_unit=sheet.units.get("depth", ""),
@@ -119,7 +117,7 @@ def _accepted(
 ) -> pd.DataFrame:
     """With each one's `class` and edge `weight`, and whether it is `counted` and `at_border`."""
     accepted, in_frames = found["accepted"].to_numpy(), source == "frames"
-    columns = ["object_id", "sample", "length", "width", "area", "perimeter"]
+    columns = ["object_id", "sample", "length", "width", "area", "perimeter", "pixel_perimeter"]
     objects = found.loc[accepted, columns].reset_index(drop=True)
     objects["class"] = pd.Series(object_classes(len(objects), predictions), dtype=object)
     return objects.assign(
@@ -144,32 +142,42 @@ def _marker_classes(markers: pd.Series, classes: Collection[str], sheet: SampleS
     return markers.map(lambda name: spellings.get(folded(name), ""))
 
 
-def _sample_counts(tallies: pd.DataFrame, markers: pd.Series, outside: Collection[str]) -> pd.DataFrame:
-    is_marker = (tallies["class"] == tallies["sample"].map(markers)) & (tallies["class"] != "")
-    kinds = {"objects": ~is_marker & ~_is_among(tallies["class"], outside), "markers": is_marker}
-    return pd.DataFrame(
-        {
-            f"{kind}{suffix}": tallies[rows]
-            .groupby("sample")[column]
-            .sum()
-            .reindex(markers.index, fill_value=0)
-            for kind, rows in kinds.items()
-            for suffix, column in (("", "size"), ("_with_cut", "sum"))
-        }
+def _class_numbers(objects: pd.DataFrame, shares: pd.DataFrame | None) -> pd.DataFrame:
+    """The `number` of each sample's class, and that `with_cut` ones. Given `shares`, one for each row."""
+    weights = objects.groupby(["sample", "class"])["weight"]
+    if shares is None:
+        return weights.agg(number="size", with_cut="sum").reset_index()
+    numbers = shares[["sample", "class"]].join(weights.mean(), on=["sample", "class"])
+    usual = numbers["sample"].map(objects.groupby("sample")["weight"].mean()).fillna(1)
+    return numbers.assign(
+        number=shares["estimate"], with_cut=shares["estimate"] * numbers["weight"].fillna(usual)
     )
 
 
-def _class_concentrations(
-    shares: pd.DataFrame, tallies: pd.DataFrame, rows: pd.DataFrame, outside: Collection[str]
-) -> pd.Series:
-    """From the corrected shares. A class outside the sum has none, and goes by its count."""
+def _sample_counts(numbers: pd.DataFrame, markers: pd.Series, outside: Collection[str]) -> pd.DataFrame:
+    is_marker = (numbers["class"] == numbers["sample"].map(markers)) & (numbers["class"] != "")
+    kinds = {"objects": ~is_marker & ~_is_among(numbers["class"], outside), "markers": is_marker}
+    sums = {
+        f"{kind}{suffix}": numbers[rows].groupby("sample")[column].sum()
+        for kind, rows in kinds.items()
+        for suffix, column in (("", "number"), ("_with_cut", "with_cut"))
+    }
+    return pd.DataFrame(sums, index=markers.index, dtype=float).fillna(0)
+
+
+def _class_concentrations(shares: pd.DataFrame, numbers: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
     samples, classes = shares["sample"], shares["class"]
-    own = tallies.reindex(pd.MultiIndex.from_arrays([samples, classes])).set_axis(shares.index)
-    is_marker = classes == samples.map(rows["marker"])
-    weights = own["mean"].fillna(samples.map(rows["objects_with_cut"] / rows["objects"]))
-    numbers = class_numbers(shares["fraction"].mask(is_marker), weights, samples, rows["objects_with_cut"])
-    numbers = numbers.mask(_is_among(classes, outside), own["sum"].fillna(0))
-    return (numbers * samples.map(rows["factor"])).mask(is_marker | (classes == NOT_AN_OBJECT))
+    has_none = (
+        (classes == samples.map(rows["marker"])) | (classes == NOT_AN_OBJECT) | (shares["basis"] == "guess")
+    )
+    return (numbers["with_cut"].reindex(shares.index) * samples.map(rows["factor"])).mask(has_none)
+
+
+def _comparable_counts(shares: pd.DataFrame) -> pd.DataFrame:
+    """Samples × classes. Labels count only if all replicates have them, or the model's errors would show."""
+    by_hand = (shares["basis"] == "labels").groupby(shares["specimen"]).transform("all")
+    counts = shares.assign(count=shares["labelled"].where(by_hand, shares["count"]))
+    return counts.pivot(index="sample", columns="class", values="count")
 
 
 def _rounded(value: float) -> float:

@@ -39,7 +39,7 @@ def object_tables(
 
     Beside the public columns, an object has its `batch`, its row there (`detection`), its `slot` among the
     batch's accepted objects, its `frame` and `number` in it, the frame's `content`, the `label` that its
-    folder gives it, its `margin` to the frame's border, and whether it is `amended`.
+    folder gives it, its `pixel_perimeter`, its `margin` to the border, and whether it is `amended`.
     """
     objects, images = _concatenated(batches)
     images["sample"] = [
@@ -72,7 +72,7 @@ def rows_as_objects(table: FeatureTable, default_sample: str) -> tuple[pd.DataFr
         "sample": pd.Series(table.samples).replace("", default_sample),
         "image": "",
         "page": 1,
-        **dict.fromkeys([*MEASURES, "area", "perimeter"], np.nan),
+        **dict.fromkeys([*MEASURES, "area", "perimeter", "pixel_perimeter"], np.nan),
         "accepted": True,
         "reason": "",
         "label": table.labels,

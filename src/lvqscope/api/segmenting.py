@@ -10,7 +10,7 @@ from lvqscope.core.arrays import Array, Image
 from lvqscope.core.detection import OUTLINE_POINTS, Detection
 from lvqscope.core.frames import Frame, FrameRef
 from lvqscope.core.names import Source
-from lvqscope.core.polygons import perimeters, signed_areas
+from lvqscope.core.polygons import perimeters, pixel_perimeters, signed_areas
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.quality import sharpness
 
@@ -67,12 +67,14 @@ def columns_of(frames: Sequence[SegmentedFrame]) -> tuple[dict[str, Array], dict
 
 
 def _outline_sizes(frames: Sequence[SegmentedFrame]) -> dict[str, Array]:
-    """The `area` and `perimeter` of what lies inside the frame, and the `margin` from there to its border."""
-    sizes = [np.empty((3, 0))]
+    """The sizes of what lies inside the frame, and the `margin` from there to its border."""
+    sizes = [np.empty((4, 0))]
     for frame in frames:
         outlines = np.array([found.outline for found in frame.detections.values()], float)
         corner = np.array(frame.shape[::-1])
         inside = np.clip(outlines.reshape(-1, OUTLINE_POINTS, 2) + 0.5, 0, corner)
         margins = np.minimum(inside, corner - inside).min(axis=(1, 2))
-        sizes.append(np.array([np.abs(signed_areas(inside)), perimeters(inside), margins]))
-    return dict(zip(("area", "perimeter", "margin"), np.hstack(sizes), strict=True))
+        sizes.append(
+            np.array([np.abs(signed_areas(inside)), perimeters(inside), pixel_perimeters(inside), margins])
+        )
+    return dict(zip(("area", "perimeter", "pixel_perimeter", "margin"), np.hstack(sizes), strict=True))

@@ -13,3 +13,9 @@ def signed_areas(polygons: Array) -> Array:
 
 def perimeters(polygons: Array) -> Array:
     return np.linalg.norm(polygons - np.roll(polygons, 1, axis=1), axis=2).sum(axis=1)
+
+
+def pixel_perimeters(polygons: Array) -> Array:
+    """The way round in straight and diagonal steps between pixels, as Freeman's chain code measures it."""
+    sides = np.abs(polygons - np.roll(polygons, 1, axis=1))
+    return np.sum(sides.max(axis=2) + (np.sqrt(2) - 1) * sides.min(axis=2), axis=1)

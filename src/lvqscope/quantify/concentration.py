@@ -22,10 +22,11 @@ def total_concentrations(samples: pd.DataFrame, units: Mapping[str, str]) -> tup
     in_chamber, by_mass = samples["chamber_depth"].notna(), samples["mass"].notna()
     by_markers = samples["markers_added"].notna() & ~in_chamber
     amount = samples["mass"].fillna(samples["volume"])
+    found_markers = samples["markers_with_cut"].where(samples["markers"] >= 1)  # an estimate can be 0.2
     # Each method's samples, and how much material it says was examined. The first that applies is used.
     methods = {
         "chamber": (in_chamber, samples["examined_area"] * samples["chamber_depth"] * _ML_PER_MM2_AND_UM),
-        "markers": (by_markers, amount * samples["markers_with_cut"] / samples["markers_added"]),
+        "markers": (by_markers, amount * found_markers / samples["markers_added"]),
         "part of the area": (samples["area"].notna(), amount * samples["examined_area"] / samples["area"]),
         "all imaged": (amount.notna(), amount),
     }
@@ -69,15 +70,3 @@ def total_concentrations(samples: pd.DataFrame, units: Mapping[str, str]) -> tup
             "Check that it is in mm², and check `pixel_size`."
         )
     return pd.DataFrame(table), warnings
-
-
-def class_numbers(
-    fractions: pd.Series, weights: pd.Series, samples: pd.Series, totals: pd.Series
-) -> pd.Series:
-    """Share out each sample's total by the classes' fractions, which are those among uncut objects.
-
-    `weights` is each class's mean edge weight, by which a class of large objects gets more of the cut ones.
-    """
-    parts = fractions * weights
-    total = samples.map(totals)
-    return (total * parts / parts.groupby(samples).transform("sum")).mask(total == 0, 0)

@@ -14,7 +14,7 @@ _UPPER_QUANTILE = 0.975
 def group_fractions(shares: pd.DataFrame) -> pd.DataFrame:
     """As groups.csv: the mean of the samples' shares, and its difference from that of the first group.
 
-    `shares` has `sample`, `group`, `specimen`, `class`, and each `fraction` between `low` and `high`.
+    `shares` has `sample`, `group`, `specimen`, `class`, and each `fraction` in its `whole_` interval.
     Replicates of a specimen are averaged into one unit. Intervals are Student's and Welch's, but never
     narrower than the samples' own intervals allow: three samples without a rare class do not prove it absent.
     """
@@ -23,8 +23,8 @@ def group_fractions(shares: pd.DataFrame) -> pd.DataFrame:
     units = shares.assign(
         replicated=replicated,
         unit=shares["specimen"].where(replicated, shares["sample"]),
-        below=(shares["fraction"] - shares["low"]) ** 2,
-        above=(shares["high"] - shares["fraction"]) ** 2,
+        below=(shares["fraction"] - shares["whole_low"]) ** 2,
+        above=(shares["whole_high"] - shares["fraction"]) ** 2,
     )
     groups = _means(_means(units, ["group", "class", "replicated", "unit"]), ["group", "class"])
     size, mean = groups["samples"], groups["fraction"]

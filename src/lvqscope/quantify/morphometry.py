@@ -7,7 +7,16 @@ from scipy.special import ndtri
 from lvqscope.core.arrays import Array
 
 ALL_CLASSES = "all"
-MEASURES = ("length", "width", "area", "perimeter", "ellipticity", "elongation", "acrosome")
+MEASURES = (
+    "length",
+    "width",
+    "area",
+    "perimeter",
+    "pixel_perimeter",
+    "ellipticity",
+    "elongation",
+    "acrosome",
+)
 SUMMARY_COLUMNS = ["sample", "class", "measure", "n", "mean", "sd", "median", "unit"]
 CLUMP, AT_THE_BORDER, NOT_COUNTED = "clump", "at the border", "not counted"
 
@@ -32,6 +41,7 @@ def measure_objects(objects: pd.DataFrame, acrosomes: Array, pixel_size: float |
         width=width * scale,
         area=objects["area"] * scale**2,
         perimeter=objects["perimeter"] * scale,
+        pixel_perimeter=objects["pixel_perimeter"] * scale,
         ellipticity=length / width,
         elongation=(length - width) / (length + width),
         acrosome=acrosomes.astype(float),
@@ -45,7 +55,7 @@ def summarise_measures(measured: pd.DataFrame, in_micrometres: bool) -> pd.DataF
     # A class that is itself called "all" would pass for the total.
     classed = kept[~kept["class"].isin(["", ALL_CLASSES])]
     unit = "µm" if in_micrometres else "px"
-    units = {"length": unit, "width": unit, "area": f"{unit}²", "perimeter": unit}
+    units = {"length": unit, "width": unit, "area": f"{unit}²", "perimeter": unit, "pixel_perimeter": unit}
     parts = [
         by_class[name].agg(n="count", mean="mean", sd="std", median="median").assign(measure=name)
         for by_class in (
