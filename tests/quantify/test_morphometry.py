@@ -88,3 +88,9 @@ def test_the_acrosome_is_the_pale_front_and_a_head_may_have_none():
 )
 def test_no_acrosome_is_reported_where_no_stain_shows_it(colours):
     assert np.isnan(shown_acrosomes(drawn_head(0.0, **colours)[0])).all()
+
+
+def test_among_stained_heads_one_without_colour_is_measured_too():
+    stained, truth = drawn_head(0.0)
+    black, _ = drawn_head(0.0, nucleus=(0.1, 0.1, 0.1), acrosome=(0.6, 0.6, 0.6))
+    assert shown_acrosomes(np.vstack([stained, stained, black])) == pytest.approx([truth] * 3, abs=0.03)

@@ -80,8 +80,8 @@ def pooling_notes(images: Iterable[str], source: Source, class_folders: bool, pl
         return []
     return [
         f"The folders {listed(sorted(set().union(*pooled.values())), 5)} are pooled into "
-        f"{counted(len(pooled), 'sample')}: {listed(sorted(pooled), 4)}. If there are more samples, name "
-        "their folders in a sample sheet (`samples`). If the pooling is meant, name these there."
+        f"{counted(len(pooled), 'sample')}: {listed(sorted(pooled), 4)}. A sample sheet (`samples`) "
+        "settles it: name the inner folders to count them apart, or the outer ones if the pooling is meant."
     ]
 
 

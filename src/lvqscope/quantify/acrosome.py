@@ -30,7 +30,8 @@ _LEAST_PALLOR = 0.4
 def measure_acrosomes(image: Image, heads: Sequence[Detection]) -> Array:
     """For each head, the share of its area that the pale front takes, and the pallor of its tip.
 
-    Both are NaN for a head that is not stained. Pass them all to `shown_acrosomes`.
+    Both are NaN for a head that is small or not dark, and the pallor for one without colour. Pass them all
+    to `shown_acrosomes`.
     """
     measured = np.full((len(heads), 2), np.nan, np.float32)
     for row, head in enumerate(heads):
@@ -56,7 +57,7 @@ def _pale_front(image: Image, head: Detection) -> tuple[float, float]:
     if not core.any() or background.min() <= 0:
         return np.nan, np.nan
     passed = window[core].mean(axis=0) / background
-    if passed.mean() >= 1 or np.ptp(passed) < _LEAST_TINT:
+    if passed.mean() >= 1:
         return np.nan, np.nan
 
     grey = to_grey(window)
@@ -68,5 +69,7 @@ def _pale_front(image: Image, head: Detection) -> tuple[float, float]:
     # The cut across the head that has the most paleness before it. A vacuole or a speck does not move it far.
     widths = mask.sum(axis=0)[::-1]
     paleness = (_PALE - np.interp(np.arange(_WINDOW[1]), columns, profile))[::-1] * widths
-    cut = np.argmax(np.concatenate([[0], paleness.cumsum()]))
-    return widths[:cut].sum() / widths.sum(), 1 - profile[-_TIP_COLUMNS:].mean()
+    before_nucleus = _WINDOW[1] - 1 - columns[profile.argmax()]
+    cut = np.argmax(np.concatenate([[0], paleness[:before_nucleus].cumsum()]))
+    pallor = 1 - profile[-_TIP_COLUMNS:].mean() if np.ptp(passed) >= _LEAST_TINT else np.nan
+    return widths[:cut].sum() / widths.sum(), pallor
