@@ -26,7 +26,7 @@ _FAIR_SHARE = 0.5
 
 # What a setting must gain over the default to be believed, in standard deviations of the number of errors.
 _DOUBT_OF_RULES = 1.5
-_DOUBT_OF_THRESHOLD = 4.0
+_DOUBT_OF_THRESHOLD = 3.0
 """For each unit of threshold."""
 
 

@@ -22,6 +22,8 @@ _ANYWHERE = 0.2
 """The share of the crops that are not aimed at a mark or a suspect."""
 _MOST_SUSPECTS = 0.45
 """Their largest share of the aims."""
+_SMALL_BY = 2.0
+"""Marks up to this many times smaller than the median are aimed at more often, by the square of that."""
 _SPREAD = 0.17
 """Of the bell on an object's centre, in its sizes."""
 _LEAST_SPREAD = 0.65 * STRIDE
@@ -74,7 +76,11 @@ class _Aim(NamedTuple):
 class Crops:
     def __init__(self, sheets: Sequence[Sheet], contrast: float, rng: np.random.Generator) -> None:
         self._sheets, self._contrast, self._rng = sheets, contrast, rng
-        self._marks = [_Aim(sheet, ellipse, True) for sheet in sheets for ellipse in sheet.ellipses]
+        marks = [_Aim(sheet, ellipse, True) for sheet in sheets for ellipse in sheet.ellipses]
+        # Small objects look most like debris, and a detector that loses them skews every share.
+        sizes = np.array([mark.ellipse[SIZE] for mark in marks])
+        turns = np.rint(2 * np.clip(np.median(sizes) / sizes, 1, _SMALL_BY) ** 2).astype(int)
+        self._marks = [mark for mark, count in zip(marks, turns, strict=True) for _ in range(count)]
         self._suspects: list[_Aim] = []
         self._suspect_share = 0.0
 

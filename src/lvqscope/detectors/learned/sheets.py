@@ -16,7 +16,7 @@ from lvqscope.detectors.learned.working_image import working_image
 
 # Lengths of objects, in pixels of the working image.
 _TYPICAL = 24
-_SMALL, _SMALLEST = 12, 10
+_SMALL, _SMALLEST = 16, 10
 _LARGEST = 60
 
 _MOST_PIXELS = 30_000_000
