@@ -42,7 +42,7 @@ _GREY = 0.05
 """The share of the crops without colour."""
 _LUMA = (0.299, 0.587, 0.114)
 
-_PASTE = 0.3
+_PASTE = 0.5
 """The chance of one more pasted object."""
 _PASTE_IN_CLUMP = 0.7
 # Between two centres, in the sum of their radii.
