@@ -30,9 +30,9 @@ def test_detection_and_training_run_the_same_network():
 
 
 def test_stored_weights_keep_their_meaning():
-    maps = network.maps_of(fixed_layers(), network_input(working_image(fixed_image(60, 70), 0.5), 0.1))
+    maps = network.maps_of(fixed_layers(), network_input(working_image(fixed_image(60, 70), 0.5), 0.02))
     assert maps.shape == (8, 9, 4)
-    assert maps[3, 4] == pytest.approx([0.1199, 0.1545, -0.0213, -0.0430], abs=1e-3)
+    assert maps[3, 4] == pytest.approx([0.1452, 0.2147, -0.0203, -0.0261], abs=1e-3)
 
 
 def test_it_makes_no_difference_where_tiles_meet(monkeypatch):
@@ -51,6 +51,14 @@ def test_the_working_image_is_free_of_gain_and_white_balance():
     np.testing.assert_allclose(working_image(tinted, 0.5), working_image(grey, 0.5), atol=1e-4)
     assert working_image(grey, 0.5)[30, 30] == pytest.approx([-0.5] * 3, abs=0.02)
     assert not working_image(np.zeros((3, 2), np.float32), 0.5).any()
+
+
+def test_a_dark_field_is_scaled_by_its_objects_and_never_by_its_noise():
+    noise = np.random.default_rng(0).poisson(0.5, (300, 400)).astype(np.float32)
+    noise[::97, ::89] = 65535
+    lit = noise + 1000 * (0.8 - draw(GRAINS, noise=0))
+    assert working_image(lit, 1)[60, 60] == pytest.approx([4] * 3, rel=0.05)
+    assert np.quantile(np.abs(working_image(noise, 1)), 0.99) < 0.25
 
 
 def test_the_targets_of_a_turned_crop_describe_what_it_shows(monkeypatch):

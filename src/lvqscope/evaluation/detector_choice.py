@@ -74,24 +74,25 @@ def choose_detector(
 
     Without `auto` only the threshold is chosen.
     """
-    assert isinstance(final, LearnedDetector)
     settings = [_Setting("learned", threshold) for threshold in _THRESHOLDS]
     if auto:
         settings += [_Setting("combined", t + vote / 2, vote) for t in _THRESHOLDS for vote in _VOTES]
         settings.append(_Setting("rules"))
-    detectors = [detector for detector, _ in held_out if isinstance(detector, LearnedDetector)]
-    scores = [
-        _scored(detector, frames, settings) for detector, (_, frames) in zip(detectors, held_out, strict=True)
-    ]
+    scores = [_scored(_learned(detector), frames, settings) for detector, frames in held_out]
     by_part, tallies = [], dict[str, Tally]()
-    for part, detector in enumerate(detectors):
+    for part, (detector, _) in enumerate(held_out):
         others = scores[:part] + scores[part + 1 :]
-        by_part.append(_best(settings, others).applied_to(detector))
+        by_part.append(_best(settings, others).applied_to(_learned(detector)))
         for name in dict.fromkeys(setting.name for setting in settings):
             best = _best([setting for setting in settings if setting.name == name], others)
             tallies[name] = tallies.get(name, Tally()) + scores[part][best]
     chosen = _best(settings, scores)
-    return DetectorChoice(chosen.applied_to(final), chosen.name, by_part, tallies)
+    return DetectorChoice(chosen.applied_to(_learned(final)), chosen.name, by_part, tallies)
+
+
+def _learned(detector: Detector) -> LearnedDetector:
+    assert isinstance(detector, LearnedDetector)
+    return detector
 
 
 def _dealt(groups: Sequence[object], mark_counts: Sequence[int], rng: np.random.Generator) -> list[int]:

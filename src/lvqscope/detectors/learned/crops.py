@@ -143,7 +143,7 @@ class Crops:
         return image, objects
 
     def _paste(self, image: Array, objects: Array) -> Array:
-        """Lay an object or a suspect on `image`, mostly against an object, as few frames hold few clumps."""
+        """Lay an object or a suspect on `image`, mostly against an object, to make more clumps."""
         rng = self._rng
         sheet, ellipse, is_marked = self._aim()
         touching = (objects[:, SIZE] + ellipse[SIZE]) / 2

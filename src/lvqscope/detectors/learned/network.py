@@ -71,6 +71,7 @@ def maps_of(layers: Layers, image: Array) -> Array:
 def initial_layers(widths: Sequence[int], rng: np.random.Generator) -> Layers:
     layers = {}
     for name, (inputs, outputs) in _shapes(widths).items():
+        # Branches start weak, so that the network starts out shallow, and its maps start flat.
         gain = 0.0 if name == "maps" else 0.5 if name.startswith(("down", "up", "enlarge")) else 1.0
         matrix = rng.normal(0, gain / math.sqrt(inputs), (inputs, outputs))
         layers[name] = (matrix.astype(np.float32), np.zeros(outputs, np.float32))

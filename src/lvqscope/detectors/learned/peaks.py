@@ -19,6 +19,9 @@ _SAME_OBJECT = 0.35
 """Two peaks are one object if they lie closer than this many of the smaller one's sizes."""
 _AS_IN_TRAINING = np.array([1, 10, 1], np.float32) / 12
 """The blur that turning gives training crops on average. Without it, smooth debris passes for textured."""
+_LOG_SIZES = (-2, 2)
+_MOST_RISE = 0.3
+"""How far the logarithm of a score may rise between cells. Beside a steep drop, the parabola overshoots."""
 _AROUND = np.mgrid[-1:2, -1:2].reshape(2, -1)
 
 
@@ -53,9 +56,9 @@ def _peaks(maps: Array, least: float) -> Array:
     return np.column_stack(
         [
             (np.column_stack([columns + right, rows + down]) + 0.5) * network.STRIDE - 0.5,
-            network.USUAL_SIZE * np.exp(np.clip(cells[:, network.LOG_SIZE], -2, 2)),
+            network.USUAL_SIZE * np.exp(np.clip(cells[:, network.LOG_SIZE], *_LOG_SIZES)),
             cells[:, network.STRETCH],
-            np.minimum(heat[rows, columns] * np.exp(np.minimum(rise_x + rise_y, 0.3)), 1),
+            np.minimum(heat[rows, columns] * np.exp(np.minimum(rise_x + rise_y, _MOST_RISE)), 1),
         ]
     )
 

@@ -9,20 +9,25 @@ import numpy as np
 from lvqscope.core.arrays import Array, Image
 from lvqscope.core.pixels import rescale
 
+_SHARE_OF_SPAN = 0.25
+"""Fluorescence has next to no background, so its brightest objects set the unit."""
+_TIMES_NOISE = 15
+"""In a dark frame without objects, noise must not be amplified until it looks like them."""
+
 
 def working_image(image: Image, zoom: float) -> Array:
     """(rows, columns, 3): each channel less the background, in units of the frame's brightness."""
     small = rescale(image, zoom)
-    small = np.dstack([small] * 3) if small.ndim == 2 else small
     rows, columns = small.shape[:2]
-    # The middle, because a field stop can hide most of the rest.
-    level = np.median(
-        small[rows // 6 : rows - rows // 6 : 3, columns // 6 : columns - columns // 6 : 3], (0, 1)
-    )
-    # Fluorescence has next to no background, so its brightest objects set the unit. Hot pixels do not.
-    span = cv2.medianBlur(small, 3).max() - level.min()
-    unit = np.maximum(np.abs(level), 0.25 * span)
-    return (small - level) / np.where(unit > 0, unit, np.float32(1))
+    # A field stop can hide most of the rest.
+    middle = np.s_[rows // 6 : rows - rows // 6 : 3, columns // 6 : columns - columns // 6 : 3]
+    level = np.median(small[middle], axis=(0, 1))
+    smooth = cv2.medianBlur(small, 3)  # without hot pixels
+    span = smooth.max() - level.min()
+    noise = np.quantile(np.abs(small[middle] - smooth[middle]), 0.75)
+    unit = np.maximum(np.abs(level), np.float32(max(_SHARE_OF_SPAN * span, _TIMES_NOISE * noise)))
+    relative = (small - level) / np.where(unit > 0, unit, np.float32(1))
+    return cv2.cvtColor(relative, cv2.COLOR_GRAY2RGB) if relative.ndim == 2 else relative
 
 
 def network_input(relative: Array, contrast: float) -> Array:
