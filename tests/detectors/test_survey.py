@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 
@@ -6,6 +8,7 @@ from lvqscope.core.pixels import rescale
 from lvqscope.detectors.grains.rules import GrainRules
 from lvqscope.detectors.heads.rules import HeadRules
 from lvqscope.detectors.storage import detector_arrays, detector_from
+from lvqscope.io.folders import survey_images
 from tests.detectors.fitting import fitted
 from tests.detectors.scenes import GRAINS, HEADS, Cell, accepted, centres, disc, draw
 
@@ -69,3 +72,30 @@ def test_the_rules_are_shown_the_frames_in_colour():
 
     fitted(Watching, [draw(HEADS)[..., None] * np.float32([60000, 30000, 15000])], 36, "dark")
     assert shown == [pytest.approx([1, 0.5, 0.25], abs=0.01)]
+
+
+@pytest.mark.parametrize(("kind", "cells", "length"), [(HeadRules, HEADS, 36), (GrainRules, GRAINS, 40)])
+@pytest.mark.parametrize("polarity", ["dark", "bright"])
+def test_a_majority_of_blank_controls_with_specks_spoils_nothing(kind, cells, length, polarity):
+    frames = [draw(SPECKS[seed : seed + 3 * (seed % 3)], seed=seed) for seed in range(18)]
+    frames += [draw(cells), draw(cells, seed=1)]
+    rules = fitted(kind, frames if polarity == "dark" else [0.82 - frame for frame in frames])
+    assert (rules.object_length, rules.polarity) == (pytest.approx(length, rel=0.08), polarity)
+
+
+def test_large_dirt_in_a_few_frames_does_not_make_the_others_blank():
+    heads = [Cell(20 + 45 * (i % 9), 20 + 50 * (i // 9), 40 * i, 14, 8, tail=0) for i in range(18)]
+    frames = [draw(heads)] * 12 + [draw([*heads, disc(200, 200, 90, density=0.8)])] * 3
+    assert fitted(HeadRules, frames).object_length == pytest.approx(14, rel=0.15)
+
+
+def test_each_sample_has_an_equal_say_in_the_survey():
+    sizes = {"a_blank": 500, "b_blank": 500, "c": 2, "d": 20, "e": 20}
+    images = [f"{sample}/{index}.png" for sample, size in sizes.items() for index in range(size)]
+    counts = Counter(image.split("/")[0] for image in survey_images(images, "frames"))
+    assert counts == {"a_blank": 9, "b_blank": 9, "c": 2, "d": 8, "e": 8}
+
+
+def test_the_survey_reaches_the_last_of_many_samples():
+    chosen = survey_images([f"{sample:03}/{index}.png" for sample in range(72) for index in "ab"], "frames")
+    assert chosen == [f"{sample:03}/a.png" for sample in range(0, 72, 2)]

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from lvqscope.core.errors import InputError
-from lvqscope.io.folders import crop_class, pair_masks, sample_of, survey_images
+from lvqscope.io.folders import crop_class, pair_masks, sample_of
 from lvqscope.planning.config import parse_config
 from lvqscope.planning.digests import Digests
 from lvqscope.planning.plan import plan_dataset, save_plan
@@ -69,13 +69,6 @@ def test_a_folder_without_images_is_named():
 )
 def test_a_crops_folders_give_its_sample_and_class(image, class_folders, sample, label):
     assert (sample_of(image, "crops", class_folders), crop_class(image, class_folders)) == (sample, label)
-
-
-def test_a_later_sample_leaves_the_survey_as_it_was():
-    images = [f"s{sample}/{frame}.png" for sample in range(5) for frame in range(8)]
-    survey = survey_images(images, "frames")
-    assert len(survey) == 12
-    assert survey_images([*images, "s9/0.png"], "frames") == survey
 
 
 def test_masks_are_paired_by_path_or_by_name():

@@ -1,7 +1,7 @@
 """The array types that pass between packages, and small steps on them."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ Image: TypeAlias = NDArray[Any]
 
 Features: TypeAlias = Mapping[str, Array]
 """A float32 (objects, columns) matrix for each component. NaN marks a value missing from a user's table."""
+
+Item = TypeVar("Item")
 
 
 def subset(features: Features, chosen: Array) -> Features:
@@ -29,6 +31,12 @@ def places_in(classes: Iterable[str], names: Iterable[str]) -> Array:
 def dense(codes: Array) -> Array:
     """The same groups, numbered from 0 without gaps."""
     return np.unique(codes, return_inverse=True)[1]
+
+
+def spread(items: Sequence[Item], count: int) -> list[Item]:
+    """Up to `count` of the items, evenly spaced."""
+    count = min(count, len(items))
+    return [items[index * len(items) // count] for index in range(count)]
 
 
 def prefixed(prefix: str, entries: Mapping[str, Any]) -> dict[str, Any]:

@@ -28,6 +28,11 @@ def outline_of_mask(mask: Array) -> Array:
     return evenly_spaced((points + 0.5) / zoom - 1.5 + (left, top))
 
 
+def corner_of(bbox: tuple[int, ...]) -> Array:
+    """x and y of the first pixel in a bounding box from scikit-image."""
+    return np.array([bbox[1], bbox[0]], np.float32)
+
+
 def evenly_spaced(points: Array) -> Array:
     """`OUTLINE_POINTS` points at equal distances along a closed polygon."""
     closed = np.concatenate([points, points[:1]]) @ np.array([1, 1j])

@@ -4,22 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-import cv2
 import numpy as np
+from skimage.measure import label, regionprops
 
-from lvqscope.core.arrays import Array, Image, dense
+from lvqscope.core.arrays import Array, Image
 from lvqscope.core.detection import Detection
 from lvqscope.core.frames import Frame
-from lvqscope.core.outlines import measure, outline_of_mask, widened
+from lvqscope.core.outlines import corner_of, measure, outline_of_mask, widened
 from lvqscope.core.pixels import to_grey, values_at
 from lvqscope.detectors.interface import Detector, Examples
 from lvqscope.detectors.rejection import TOO_SMALL
-from lvqscope.detectors.rules.regions import labelled_regions
 from lvqscope.detectors.rules.survey import typical_length
 
 _SHORTEST = 0.25
 """In typical lengths. The mask's maker has decided what an object is, so only stray pixels are rejected."""
-_INSIDE_AND_OUTSIDE = np.array([-0.25, -0.15, -0.05, 0.1, 0.2, 0.3])
+_INSIDE, _OUTSIDE = np.array([-0.25, -0.15, -0.05]), np.array([0.1, 0.2, 0.3])
+"""Rings round an outline, in the object's widths."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,8 +36,10 @@ class MaskReader(Detector):
         for frame in examples.frames():
             grey = to_grey(frame.pixels)
             for piece in _pieces(frame.mask):
-                rings = values_at(grey, widened(piece, _INSIDE_AND_OUTSIDE * piece.width))
-                brighter += piece.length * np.sign(rings[:3].mean() - np.median(rings[3:]))
+                inside, outside = (
+                    values_at(grey, widened(piece, rings * piece.width)) for rings in (_INSIDE, _OUTSIDE)
+                )
+                brighter += piece.length * np.sign(inside.mean() - np.median(outside))
                 lengths.append(piece.length)
         if lengths:
             examples = replace(
@@ -62,9 +64,5 @@ class MaskReader(Detector):
 
 def _pieces(mask: Array | None) -> Iterator[Detection]:
     assert mask is not None
-    # Renumbered, because the work grows with the largest value.
-    labels = np.zeros(mask.shape, np.int32)
-    labels[mask > 0] = dense(mask[mask > 0]) + 1
-    for region, corner in labelled_regions(labels):
-        for piece, offset in labelled_regions(cv2.connectedComponents(region.astype(np.uint8))[1]):
-            yield measure(outline_of_mask(piece) + corner + offset)
+    for piece in regionprops(label(np.maximum(mask, 0))):
+        yield measure(outline_of_mask(piece.image) + corner_of(piece.bbox))

@@ -1,6 +1,5 @@
 """What the folders and names of a data set's images mean."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
@@ -8,6 +7,7 @@ from posixpath import basename, dirname, splitext
 from types import MappingProxyType
 from typing import TypeAlias
 
+from lvqscope.core.arrays import spread
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import Source
 from lvqscope.core.wording import counted, listed
@@ -20,8 +20,8 @@ Places: TypeAlias = Mapping[str, str]
 NO_PLACES: Places = MappingProxyType({})
 _UNLABELLED_FOLDERS = ("unlabelled", "unlabeled")
 _MASK_SUFFIXES = ("", "_cp_masks", "_masks", "_mask", "_simple segmentation", "_object identities")
-_SURVEY_FRAMES = 12
-_SURVEY_FRAMES_PER_SAMPLE = 3
+_SURVEY_FRAMES = 36
+"""Three times what the survey uses, as it passes over blank ones."""
 _SURVEY_CROPS = 60
 
 
@@ -88,15 +88,20 @@ def pooling_notes(images: Iterable[str], source: Source, class_folders: bool, pl
 def survey_images(images: Sequence[str], source: Source) -> list[str]:
     """The images from which the objects' length and polarity are estimated.
 
-    Frames come from the first few samples, so that a later sample does not change how the others are read.
+    Samples have an equal share of the frames, so that neither the first nor the largest decides.
     """
     if source == "crops":
-        return _spread(images, _SURVEY_CROPS)
-    samples = [
-        list(group) for _, group in itertools.groupby(images, lambda image: sample_of(image, source, False))
-    ]
-    each = max(_SURVEY_FRAMES_PER_SAMPLE, _SURVEY_FRAMES // len(samples))
-    return [image for sample in samples for image in _spread(sample, each)][:_SURVEY_FRAMES]
+        return spread(images, _SURVEY_CROPS)
+    by_sample = defaultdict(list)
+    for image in images:
+        by_sample[sample_of(image, source, False)].append(image)
+    samples = spread(list(by_sample.values()), _SURVEY_FRAMES)
+    chosen: list[str] = []
+    # The small samples go first, and leave what they cannot fill to the larger.
+    for done, sample in enumerate(sorted(samples, key=len)):
+        chosen += spread(sample, (_SURVEY_FRAMES - len(chosen)) // (len(samples) - done))
+    wanted = set(chosen)
+    return [image for image in images if image in wanted]
 
 
 def pair_masks(images: Sequence[str], folder: Path) -> dict[str, str]:
@@ -154,8 +159,3 @@ def _named(places: Iterable[str], names: Sequence[str], spelt: Callable[[str], s
 
 def _bare(image: str) -> str:
     return PurePosixPath(image).with_suffix("").as_posix().lower().removesuffix(".ome")
-
-
-def _spread(items: Sequence[str], count: int) -> list[str]:
-    count = min(count, len(items))
-    return [items[index * len(items) // count] for index in range(count)]

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -21,29 +21,33 @@ from lvqscope.detectors.rules.survey import survey_frames
 _TILE = 100
 _MARGIN = 6
 
+AnyScene = TypeVar("AnyScene", bound=Scene)
+
 
 @dataclass(frozen=True)
-class Rules(Detector):
+class Rules(Detector, Generic[AnyScene]):
     strength: float = 0.0
     """How far a typical object stands out, as a share of the frame's brightness. 0: let each frame decide."""
 
     SIZES_TRIED: ClassVar[int] = 1
-    """Where blobs come in several sizes, the survey takes the least round of this many."""
+    """Where blobs come in several sizes, the survey takes the most plausible of this many."""
+    OTHER_SCALES: ClassVar[tuple[float, ...]] = ()
+    """It also tries these multiples of the commonest size."""
 
     @abstractmethod
-    def scene(self, image: Image) -> Scene:
+    def scene(self, image: Image) -> AnyScene:
         """The image made ready for the other steps."""
 
     @abstractmethod
-    def surveyed(self, scenes: Sequence[Scene]) -> Self:
+    def surveyed(self, scenes: Sequence[AnyScene]) -> Self:
         """With what the typical object of these scenes looks like. Without any, `strength` stays 0."""
 
     @abstractmethod
-    def find(self, scene: Scene) -> list[Detection]:
+    def find(self, scene: AnyScene) -> list[Detection]:
         """Objects that point forwards, and rejected ones, in the scene's pixels."""
 
     @abstractmethod
-    def face(self, scene: Scene, shape: Detection) -> Detection:
+    def face(self, scene: AnyScene, shape: Detection) -> Detection:
         """A shape in the scene's pixels, pointing forwards."""
 
     @property
@@ -53,8 +57,16 @@ class Rules(Detector):
 
     @classmethod
     def fit(cls, examples: Examples) -> Self:
-        images = (frame.pixels for frame in examples.frames())
-        return survey_frames(cls, images, examples.object_length, examples.polarity)
+        return survey_frames(cls, examples)
+
+    def trial(self, scenes: Sequence[AnyScene]) -> tuple[Self, list[list[Detection]]]:
+        """The rules `surveyed` on these scenes, and the objects of each that may be taken for typical."""
+        rules = self.surveyed(scenes)
+        return rules, [[found for found in rules.objects_in(scene) if found.accepted] for scene in scenes]
+
+    def plausibility(self, objects: Sequence[Detection], blob_evidence: float) -> float:
+        """How likely it is that a trial's objects are the ones sought. Specks and other cells are round."""
+        return blob_evidence * float(np.median([found.length / found.width - 1 for found in objects] or 0))
 
     def detect(self, frame: Frame) -> list[Detection]:
         objects = []
@@ -65,7 +77,7 @@ class Rules(Detector):
             objects += [found for found in in_frame if own.holds(found.x, found.y)]
         return sorted(objects, key=lambda found: (found.y, found.x))
 
-    def objects_in(self, scene: Scene) -> list[Detection]:
+    def objects_in(self, scene: AnyScene) -> list[Detection]:
         """The objects of a prepared image, in the image's pixels."""
         return [_in_image(scene, found) for found in self.find(scene)] if self.strength else []
 
@@ -85,7 +97,7 @@ class Rules(Detector):
         self,
         image: Image,
         marks: Sequence[Mark],
-        outlined: Callable[[Scene, Sequence[Mark]], list[Detection]],
+        outlined: Callable[[AnyScene, Sequence[Mark]], list[Detection]],
     ) -> list[Detection]:
         """`outline_at` tile by tile, given what makes a shape of each mark in a scene's pixels."""
         objects = [

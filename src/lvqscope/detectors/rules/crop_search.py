@@ -18,6 +18,9 @@ _COLOUR_WEIGHT, _SLOPE_WEIGHT = 3.0, 2.0
 _AREA_WEIGHT, _AREA_LEVEL = 6.0, 0.35
 _SEARCHES = ((np.linspace(0.08, 1.3, 56), 3.0), (np.linspace(0.4, 1.6, 48), 1.0))
 """Radii and stiffness: stiff and wide to get past neighbours, then supple to reach corners."""
+_START_CENTRING, _TYPICAL_CENTRING = 15, 2.5
+"""How fast a pixel's say falls with its squared distance from the middle."""
+_LIKENESS_STEEPNESS = 3
 _CLOSE_LOOK = 0.8
 """Half the side of the second look, in lengths of the grain."""
 
@@ -40,7 +43,7 @@ def _trace_grain(image: Image, extent: float) -> Detection:
     likeness = _grain_likeness(small, distance)
 
     # Start among the grain-like pixels nearest the middle.
-    weights = (likeness + 1e-12) * np.exp(-15 * distance**2)
+    weights = (likeness + 1e-12) * np.exp(-_START_CENTRING * distance**2)
     rows, columns = weights.shape
     x, y = np.average(range(columns), weights=weights.sum(0)), np.average(range(rows), weights=weights.sum(1))
     grain = upright_ellipse(float(x), float(y), columns, rows)
@@ -65,9 +68,9 @@ def _grain_likeness(image: Image, distance: Array) -> Array:
         return strength
 
     quiet = np.median(strength[corners])
-    typical = np.average(strength, weights=strength * np.exp(-2.5 * distance**2))
+    typical = np.average(strength, weights=strength * np.exp(-_TYPICAL_CENTRING * distance**2))
     excess = np.maximum(strength - quiet, 0) / max(typical - quiet, quiet)
-    return np.tanh(3 * excess**2).astype(np.float32)
+    return np.tanh(_LIKENESS_STEEPNESS * excess**2).astype(np.float32)
 
 
 def _gains(likeness: Array, radii: Array, points: Array) -> Array:

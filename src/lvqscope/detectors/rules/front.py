@@ -10,6 +10,7 @@ from lvqscope.core.outlines import axes
 from lvqscope.core.pixels import values_at
 
 _GRID = np.dstack(np.meshgrid(np.linspace(-0.4, 0.4, 16), np.linspace(-0.2, 0.2, 5)))
+"""Points inside any outline, in its length and its width."""
 
 
 def face_front(signal: Array, detection: Detection) -> Detection:
@@ -24,7 +25,8 @@ def density_backwards(signal: Array, detection: Detection) -> float:
     """How much denser the back half is than the front half, as a share of the mean."""
     offsets = (_GRID * (detection.length, detection.width)) @ axes(detection.angle)
     inside = values_at(signal, offsets + np.array([detection.x, detection.y]))
-    return float((inside[:, :8].sum() - inside[:, 8:].sum()) / (0.5 * np.abs(inside).sum() + 1e-9))
+    back, front = np.hsplit(inside, 2)
+    return float((back.sum() - front.sum()) / (0.5 * np.abs(inside).sum() + 1e-9))
 
 
 def turned_unless(right_way_round: bool, detection: Detection) -> Detection:

@@ -10,7 +10,12 @@ from lvqscope.detectors.rules.scene import Scene
 SEED_LENGTH = 16
 """The filters run on a copy in which the typical object is this many pixels long."""
 
+_SOLID_SCALES = (0.18 * SEED_LENGTH, 0.5 * SEED_LENGTH)
+_SHARP_SCALES = (0.11 * SEED_LENGTH, 0.37 * SEED_LENGTH)
+"""The two sigmas of each difference of Gaussians."""
+_STRONGEST_PER_FRAME = 3
 _QUIET_WINDOW = 24
+_QUIET_SHARE = 0.05
 _ABOVE_NOISE = 9.5
 """Times the quietest windows' response, which makes about seven standard deviations of pure noise."""
 _LEAST_RESPONSE = 0.005
@@ -22,12 +27,12 @@ _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 def solid_blobs(small: Array) -> Array:
     """Answers to whole heads. Tails and specks are too thin to hold the disc, and vanish first."""
     opened = cv2.morphologyEx(small, cv2.MORPH_OPEN, _DISC)
-    return blur(opened, 0.18 * SEED_LENGTH) - blur(opened, 0.5 * SEED_LENGTH)
+    return blur(opened, _SOLID_SCALES[0]) - blur(opened, _SOLID_SCALES[1])
 
 
 def sharp_blobs(small: Array) -> Array:
     """Answers to a core of half a head's length, also where a rim of the other polarity surrounds it."""
-    return blur(small, 0.11 * SEED_LENGTH) - blur(small, 0.37 * SEED_LENGTH)
+    return blur(small, _SHARP_SCALES[0]) - blur(small, _SHARP_SCALES[1])
 
 
 def noise_floor(response: Array, scene: Scene) -> float:
@@ -36,12 +41,12 @@ def noise_floor(response: Array, scene: Scene) -> float:
     power = cv2.blur(response * response, (_QUIET_WINDOW, _QUIET_WINDOW))[::4, ::4][visible[::4, ::4] > 0]
     if not power.size:
         return np.inf
-    quiet = float(np.sqrt(abs(np.quantile(power, 0.05))))
+    quiet = float(np.sqrt(abs(np.quantile(power, _QUIET_SHARE))))
     return max(min(_ABOVE_NOISE * quiet, _BEYOND_NOISE * float(np.ptp(scene.signal))), _LEAST_RESPONSE)
 
 
 def peaks(response: Array, floor: float) -> Array:
-    """x and y of the local maxima above `floor`."""
+    """x and y of the local maxima above `floor`. scikit-image's `peak_local_max` is several times slower."""
     y, x = np.nonzero((response == cv2.dilate(response, _DISC)) & (response > floor))
     return np.column_stack([x, y])
 
@@ -49,9 +54,9 @@ def peaks(response: Array, floor: float) -> Array:
 def typical(values: Array, frames: int, votes: Array | float = 1.0) -> float:
     """The median of the strong values, however many weak ones there are; 0 without any.
 
-    Weights are capped near the strongest three per frame, so that black dust does not outvote the cells.
+    Weights are capped near the strongest few per frame, so that black dust does not outvote the cells.
     """
-    strongest = np.sort(values[values > 0])[-3 * frames :]
+    strongest = np.sort(values[values > 0])[-_STRONGEST_PER_FRAME * frames :]
     if not strongest.size:
         return 0.0
     weights = votes * np.clip(values, 0, np.exp(np.log(strongest).mean())) ** 3
