@@ -40,7 +40,8 @@ class Edges:
     @classmethod
     def of(cls, scene: GrainScene, strength: float) -> Self:
         strength = min(strength, _STRONGEST_ABSORBER) if scene.absorbing else strength
-        signal, levels = scene.signal, []
+        signal = scene.signal
+        levels: list[Array] = []
         for _ in range(_LEVELS):
             levels.append(cv2.merge([cv2.Sobel(signal, cv2.CV_32F, dx, 1 - dx) for dx in (1, 0)]))
             signal = cv2.pyrDown(signal)
