@@ -27,9 +27,8 @@ def main() -> None:
     print("\n| Strangers | Mean `unknown_class` | Samples with 10% or more | …with 3% or less |")
     print("|---|---|---|---|")
     for share, found in unknown_shares(np.random.default_rng(SEED)).items():
-        print(
-            f"| {share:.0%} | {found.mean():.1%} | {(found >= 0.1).mean():.0%} | {(found <= 0.03).mean():.0%} |"
-        )
+        shown, clean = (found >= 0.1).mean(), (found <= 0.03).mean()
+        print(f"| {share:.0%} | {found.mean():.1%} | {shown:.0%} | {clean:.0%} |")
 
 
 def scenarios() -> Iterator[tuple[str, str, list[Trial]]]:
@@ -68,6 +67,7 @@ def outcome(trial: Trial) -> pd.DataFrame:
     """By sample and class, each way's share. One that is not given counts as exactly 0."""
     objects, classes = trial.objects(), trial.trained.classifier.classes
     ours = trial.predictions(objects).samples.set_index(["sample", "class"])
+    objects["truth"] = objects["truth"].where(objects["truth"].isin([*classes, NOT_AN_OBJECT]), UNKNOWN_CLASS)
     probabilities = [trial.evidence.probabilities[rows] for rows in trial.samples]
     peers = {
         name: pd.DataFrame(fractions, columns=classes).stack()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lvqscope.api.analysis import load_model
+    from lvqscope.api.checking import checked_shares, plan_check
     from lvqscope.api.estimator import PrototypeClassifier
     from lvqscope.api.objects import find_objects
     from lvqscope.models.lvq.active_lvq import ActiveLVQ
@@ -13,7 +14,18 @@ if TYPE_CHECKING:
     from lvqscope.models.lvq.hlvq import HLVQ
     from lvqscope.models.lvq.lvq1 import LVQ1
 
-__all__ = ["GLVQ", "GMLVQ", "HLVQ", "LVQ1", "ActiveLVQ", "PrototypeClassifier", "find_objects", "load_model"]
+__all__ = [
+    "GLVQ",
+    "GMLVQ",
+    "HLVQ",
+    "LVQ1",
+    "ActiveLVQ",
+    "PrototypeClassifier",
+    "checked_shares",
+    "find_objects",
+    "load_model",
+    "plan_check",
+]
 
 _MODULES = {
     "ActiveLVQ": "models.lvq.active_lvq",
@@ -22,8 +34,10 @@ _MODULES = {
     "HLVQ": "models.lvq.hlvq",
     "LVQ1": "models.lvq.lvq1",
     "PrototypeClassifier": "api.estimator",
+    "checked_shares": "api.checking",
     "find_objects": "api.objects",
     "load_model": "api.analysis",
+    "plan_check": "api.checking",
 }
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import yaml
 
 from lvqscope.core.errors import PROBLEM_MARK, InputError
+from lvqscope.core.wording import counted
 from lvqscope.paths import PIPELINE
 from lvqscope.planning.config_file import read_settings
 from lvqscope.presets import PRESETS
@@ -84,10 +85,40 @@ def label(options: argparse.Namespace) -> int:
 
     file = _config_file(options.config, Path())
     config = load_config(file)
-    dataset = _dataset_to_label(config, options.dataset)
+    dataset = _dataset_to_label(config, options.dataset, tables_too=bool(options.check))
+    if options.check:
+        return _snakemake(file, ["predict", "--quiet", "rules"]) or _check(dataset, options)
     if status := _snakemake(file, ["features", "--quiet", "rules"]):
         return status
     serve(gallery_of(dataset), dataset.page_labels, options.port, not options.no_browser, options.classes)
+    return 0
+
+
+def _check(dataset: "Dataset", options: argparse.Namespace) -> int:
+    from lvqscope.ui.checklist import draw_checklist
+    from lvqscope.ui.page.server import serve
+
+    if not 0 < options.within < 50:
+        raise InputError("--within is in percentage points, between 0 and 50.")
+    checklist = draw_checklist(
+        dataset.results,
+        dataset.checks,
+        options.check,
+        options.within / 100,
+        not (dataset.model or options.strict),
+        dataset.not_counted,
+        dataset.seed,
+    )
+    waiting = checklist.object_ids
+    if waiting.empty:
+        print(f"{options.check} needs no more labels for ±{options.within:g} points. Call `lvqscope run`.")
+        return 0
+    print(f"Label {counted(len(waiting), 'object')} of {options.check}. Then call this again.")
+    if dataset.source == "table":
+        print(f"In {dataset.path}, these are the rows {', '.join(waiting.sort_index())}.")
+    else:
+        classes, rows = [*checklist.classes, *options.classes], waiting.index.tolist()
+        serve(gallery_of(dataset), dataset.page_labels, options.port, not options.no_browser, classes, rows)
     return 0
 
 
@@ -131,8 +162,8 @@ def _snakemake(config: Path | None, arguments: list[str]) -> int:
     return subprocess.run([sys.executable, "-m", "snakemake", *ours, *arguments], check=False).returncode
 
 
-def _dataset_to_label(config: "Config", name: str | None) -> "Dataset":
-    candidates = [key for key, dataset in config.datasets.items() if dataset.source != "table"]
+def _dataset_to_label(config: "Config", name: str | None, tables_too: bool) -> "Dataset":
+    candidates = [key for key, dataset in config.datasets.items() if tables_too or dataset.source != "table"]
     if not candidates:
         raise InputError("Only data sets of frames or crops have pictures to label.")
     if name in candidates or (name is None and len(candidates) == 1):
@@ -173,6 +204,17 @@ def _parser() -> argparse.ArgumentParser:
     page.add_argument(
         "--classes", nargs="+", default=(), metavar="NAME", help="classes to offer from the start"
     )
+    page.add_argument(
+        "--check", metavar="SAMPLE", help="label only what it takes to check this sample's shares"
+    )
+    page.add_argument(
+        "--within",
+        type=float,
+        default=3,
+        metavar="POINTS",
+        help="the ± that --check aims at; default: %(default)s",
+    )
+    page.add_argument("--strict", action="store_true", help="with --check: take nothing on the model's word")
     page.add_argument("--port", type=int, default=8765, help="default: %(default)s")
     page.add_argument("--no-browser", action="store_true", help="only print the page's address")
 

@@ -1,11 +1,13 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from lvqscope.core.errors import InputError
 from lvqscope.ui.page.gallery import Answer
+from lvqscope.ui.page.session import Session
 
 ROUND, SKIP = Answer("round", "varied"), Answer("", "uncertain")
 HEADER = "image,x,y,label,page,chosen\n"
@@ -141,3 +143,12 @@ def test_testing_draws_only_random_objects_until_none_is_left(start_session, tru
         session.answer(question.row, Answer(truth[question.row], question.chosen))
         reasons.append(question.chosen)
     assert reasons == ["random"] * 8
+
+
+def test_a_checklist_is_all_that_is_asked(gallery, labels_file, on_disk):
+    with closing(Session(gallery, labels_file, checklist=[7, 3, 90])) as session:
+        asked = []
+        while question := session.next_question("label"):
+            asked.append(question.row)
+            session.answer(question.row, Answer("round", question.chosen))
+    assert asked == [7, 3, 90] and on_disk()["chosen"].tolist() == ["check"] * 3

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.api.prediction import predict
+from lvqscope.api.sample_shares import Counting
 from lvqscope.api.training import fit_selected
 from lvqscope.evaluation.splitting import split_objects
 from lvqscope.models.settings import ClassifierSettings
@@ -37,7 +38,9 @@ def train(objects, features):
 
 def apply(trained, objects, features, **options):
     evidence = trained.classifier.classify({"table": features})
-    return predict(objects, [], lambda field, _: getattr(evidence, field).copy(), trained, [], **options)
+    return predict(
+        objects, [], lambda field, _: getattr(evidence, field).copy(), trained, [], Counting(**options)
+    )
 
 
 def shares(trained, objects, features, **options):

@@ -27,7 +27,7 @@ def new(counts, labelled=False, separation=4):
 
 
 def table(samples):
-    return render("samples.html", samples=sample_results(samples, 10**6), name="traps")
+    return render("samples.html", samples=sample_results(samples, "traps", 10**6))
 
 
 @pytest.mark.parametrize(
@@ -90,9 +90,13 @@ def test_a_class_that_is_not_counted_keeps_its_number_but_leaves_the_sum(model):
 
 def test_a_class_that_training_never_saw_gets_its_own_share(model):
     clean, mixed = (apply(model, *new({"ash": 80, "elm": 80, name: 40})).samples for name in ("oak", "yew"))
-    assert clean["fraction"].iloc[-1] == 0 and not novelty_warnings(clean) and "unknown" not in table(clean)
+    assert (
+        clean["fraction"].iloc[-1] == 0
+        and not novelty_warnings(clean, "traps")
+        and "unknown" not in table(clean)
+    )
     assert mixed["fraction"].tolist() == pytest.approx([0.4, 0.4, 0, 0.2], abs=0.08)
-    assert "unknown_class" in novelty_warnings(mixed)[0] and "unknown_class" in table(mixed)
+    assert "unknown_class" in novelty_warnings(mixed, "traps")[0] and "unknown_class" in table(mixed)
 
 
 def test_a_sample_that_the_model_does_not_fit_gets_no_headline(model):
@@ -102,7 +106,7 @@ def test_a_sample_that_the_model_does_not_fit_gets_no_headline(model):
         [0, 1, True, "guess"]
     ]
     assert not result_sentences(samples) and "No share" in table(samples)
-    assert "does not fit new" in novelty_warnings(samples)[0]
+    assert novelty_warnings(samples, "traps")[0].endswith("lvqscope label --dataset traps --check new")
 
 
 @pytest.mark.parametrize(("size", "noted"), [(199, True), (200, False)])

@@ -167,6 +167,11 @@ def all_image_files(wildcards):
     return image_files(wildcards, RUN.plans[wildcards.dataset].images)
 
 
+def checks_file(wildcards):
+    checks = DATASETS[wildcards.dataset].saved_checks
+    return {"checks": checks} if checks else {}
+
+
 def label_and_image_files(wildcards):
     return label_files(wildcards) | all_image_files(wildcards)
 

@@ -39,6 +39,8 @@ rule predict_samples:
                 "predict_samples",
                 index=INDEX,
                 labels=rules.attach_labels.output.labels,
+                outcomes=only(MARKED, rules.amend_objects.output.outcomes),
+                detectors=detectors,
                 evidence=batches(rules.classify_batch.output.evidence),
                 model=model_to_apply,
                 folds=only(TRAINED, rules.make_folds.output.folds),
@@ -47,7 +49,7 @@ rule predict_samples:
         ),
     output:
         objects=f"{OUT}/predictions.csv",
-        predictions=f"{WORK}/predictions.npz",
+        predictions=f"{OUT}/{places.PREDICTIONS}",
     log:
         f"{LOGS}/predict.log",
     conda:
@@ -56,7 +58,14 @@ rule predict_samples:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(15),
     params:
-        job=settings("predict_samples", "not_counted", among=PREDICTED),
+        job=settings(
+            "predict_samples",
+            "source",
+            "not_counted",
+            checks="saved_checks",
+            sources=checks_file,
+            among=PREDICTED,
+        ),
     script:
         "../../scripts/run_stage.py"
 

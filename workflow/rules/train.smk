@@ -13,6 +13,8 @@ rule train_model:
                 index=INDEX,
                 features=batches(FEATURES),
                 detectors=detectors,
+                outcomes=only(MARKED, rules.amend_objects.output.outcomes),
+                labels=only(MARKED, rules.attach_labels.output.labels),
             )
         ),
     output:

@@ -7,6 +7,7 @@ from lvqscope.core.names import TABLE_COMPONENT, Source
 from lvqscope.detectors.interface import Detector, Examples
 from lvqscope.detectors.masks import MaskReader
 from lvqscope.features.catalogue import COMPONENTS
+from lvqscope.quantify.misses import Misses
 
 
 def image_detector(model: Model, name: object = "This model", preset: str | None = None) -> Detector:
@@ -33,6 +34,15 @@ def length_in_new_images(model: Model, pixel_size: float | None) -> float:
     """Of the model's typical object, in pixels. Features measure sizes against it."""
     trained = model.origin.pixel_size
     return image_detector(model).object_length * (trained / pixel_size if trained and pixel_size else 1)
+
+
+def misses_under(model: Model, detectors: Detectors, source: Source) -> Misses | None:
+    """What the model knows of its detector's misses, if that kind of detector found the objects."""
+    return (
+        model.misses
+        if (source, detectors.name) == (model.origin.source, model.origin.detector_name)
+        else None
+    )
 
 
 def detector_under(model: Model, examples: Examples, source: Source, name: str) -> Detectors:

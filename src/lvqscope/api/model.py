@@ -8,6 +8,7 @@ from lvqscope.core.names import Source
 from lvqscope.detectors.interface import Detector
 from lvqscope.models.interface import Classifier
 from lvqscope.quantify.error_model import ErrorModel
+from lvqscope.quantify.misses import Misses
 
 
 class Trained(NamedTuple):
@@ -53,3 +54,5 @@ class Model:
     portraits: Portraits
     detector: Detector | None
     """None for a table."""
+    misses: Misses | None = None
+    """What that detector misses, if marked frames have shown it."""

@@ -18,6 +18,7 @@ from lvqscope.io.archive import Archive, write_archive
 from lvqscope.models.table import classifier_name, classifier_type
 from lvqscope.presets import PRESETS
 from lvqscope.quantify.error_model import ErrorModel
+from lvqscope.quantify.misses import Misses
 
 FORMAT_VERSION = 2
 
@@ -28,7 +29,8 @@ def write_model(path: Path, model: Model) -> None:
         {"format_version": FORMAT_VERSION, "origin": asdict(model.origin)}
         | trained_arrays(Trained(model.classifier, model.errors))
         | prefixed("portraits", asdict(model.portraits))
-        | prefixed("detector", detector_arrays(model.detector) if model.detector else {}),
+        | prefixed("detector", detector_arrays(model.detector) if model.detector else {})
+        | prefixed("misses", vars(model.misses) if model.misses else {}),
     )
 
 
@@ -93,6 +95,7 @@ def _model(archive: Archive, version: int) -> Model:
             means=archive["portraits/means"],
         ),
         detector,
+        Misses(**misses) if (misses := archive.below("misses")) else None,
     )
 
 

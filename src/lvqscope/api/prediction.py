@@ -1,13 +1,13 @@
 """The second stage of prediction: each sample's context, the final answers, and each sample's fractions."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from lvqscope.api.model import Trained
-from lvqscope.api.sample_shares import sample_shares
+from lvqscope.api.sample_shares import Counting, sample_shares
 from lvqscope.core.arrays import Array, dense, places_in
 from lvqscope.evaluation.wrong_labels import likely_wrong
 from lvqscope.io.csv_out import map_text
@@ -35,7 +35,7 @@ def predict(
     evidence: EvidenceReader,
     final: Trained,
     fold_models: Iterable[tuple[int, Trained]],
-    not_counted: Collection[str] = (),
+    counting: Counting | None = None,
 ) -> Predictions:
     """A labelled object is predicted by the model without its fold, any other by the `final` model.
 
@@ -70,7 +70,8 @@ def predict(
         **_explanations(unseen("distances"), evidence("prototypes", False), codes),
     )
     answers = Answers(first, codes if final.classifier.uses_context else None, unseen("novelty"), far)
-    per_sample = sample_shares(per_object.assign(taught=taught), names, answers, final, not_counted)
+    described = objects.assign(label=labels, predicted=per_object["predicted"], taught=taught)
+    per_sample = sample_shares(described, names, answers, final, counting or Counting())
     return Predictions(
         per_object, per_sample, likely_wrong(probabilities, places_in(classes, labels.tolist()))
     )

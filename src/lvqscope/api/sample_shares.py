@@ -1,17 +1,22 @@
 """The table of results per sample, from the labels and the model's answers. See docs/fractions.md."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from lvqscope.api.checking import checked_counts, current_plan
+from lvqscope.api.counted_classes import counted_classes
 from lvqscope.api.model import Trained
 from lvqscope.core.arrays import Array, places_in
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import NOT_AN_OBJECT, UNKNOWN_CLASS, Basis
 from lvqscope.core.wording import listed
 from lvqscope.io.spelling import folded
+from lvqscope.quantify.class_counts import ClassCounts
 from lvqscope.quantify.fractions import Fractions, fractions_of
+from lvqscope.quantify.misses import Misses
 from lvqscope.quantify.sample_counts import Answers, count_sample
 from lvqscope.quantify.unfamiliar import is_unfamiliar
 
@@ -22,41 +27,58 @@ _COLUMNS = [
 _FEW_UNLABELLED = 0.1  # whatever these objects are, the labels give a usable share
 
 
+@dataclass(frozen=True)
+class Counting:
+    """What bears on the shares besides the model and the labels."""
+
+    not_counted: Collection[str] = ()
+    misses: Misses | None = None
+    """For these, the objects need `complete`: true in marked frames, and for what a label has brought in."""
+    checks: pd.DataFrame | None = None
+    """The plans of any samples. For these, the objects need `object_id`."""
+
+
 def sample_shares(
-    objects: pd.DataFrame,
-    names: pd.Index,
-    answers: Answers,
-    trained: Trained,
-    not_counted: Collection[str] = (),
+    objects: pd.DataFrame, names: pd.Index, answers: Answers, trained: Trained, counting: Counting
 ) -> pd.DataFrame:
     """As samples.csv: a row for each of the samples in `names` and each class.
 
     `objects` has each one's `sample`, `label` and `predicted`, and whether it `taught` the model.
     """
     classes = _classes(trained.classifier.classes, objects["label"])
-    counted = _counted(classes, not_counted)
+    _check_names(counting.not_counted, classes)
+    counted = counted_classes(classes, counting.not_counted)
     labels, predicted = (places_in(classes, objects[column].tolist()) for column in ("label", "predicted"))
     taught, members = objects["taught"].to_numpy(), objects.groupby("sample").indices
+    checked = _checked(objects, members, classes, counting.checks)
 
-    def columns(rows: Array) -> dict[str, Array]:
-        unlabelled, new = rows[labels[rows] < 0], rows[~taught[rows]]
-        labelled = np.bincount(labels[rows] + 1, minlength=len(classes) + 1)[1:]
-        counts = count_sample(answers[unlabelled], labelled.astype(float), trained.errors, classes)
+    def tally(codes: Array) -> Array:
+        return np.bincount(codes[codes >= 0], minlength=len(classes))
+
+    def columns(name: str) -> dict[str, Array]:
+        rows = members.get(name, np.empty(0, int))
+        unlabelled, new, labelled = rows[labels[rows] < 0], rows[~taught[rows]], tally(labels[rows])
         unfamiliar = is_unfamiliar(answers.novelty[new], answers.far[new])
-        basis: Basis = "model" if len(unlabelled) else "labels"
-        if unfamiliar and len(unlabelled) > _FEW_UNLABELLED * len(rows):
-            basis = "guess"
+        basis = _basis(len(unlabelled) / max(len(rows), 1), name in checked, unfamiliar)
+        if basis == "check":
+            counts = checked[name]
+        else:
+            counts = count_sample(answers[unlabelled], labelled.astype(float), trained.errors, classes)
+        if counting.misses and basis != "labels":
+            complete = rows[objects["complete"].to_numpy()[rows]]
+            codes = np.where(labels[complete] < 0, predicted[complete], labels[complete])
+            counts = counting.misses.added_to(counts, classes, tally(codes))
         return {
             "class": classes,
-            "count": np.bincount(predicted[rows], minlength=len(classes)),
-            **fractions_of(counts, counted, trusted=not unfamiliar)._asdict(),
+            "count": tally(predicted[rows]),
+            **fractions_of(counts, counted, trusted=basis == "check" or not unfamiliar)._asdict(),
             "unfamiliar": np.full(len(classes), unfamiliar),
             "labelled": labelled,
             "estimate": counts.best,
             "basis": np.full(len(classes), basis),
         }
 
-    samples = [columns(members.get(name, np.empty(0, int))) for name in names]
+    samples = [columns(name) for name in names]
     table = pd.DataFrame({key: np.concatenate([sample[key] for sample in samples]) for key in samples[0]})
     table = table.round(dict.fromkeys(Fractions._fields, 6) | {"estimate": 1})
     return table.assign(sample=np.repeat(names, len(classes)))[_COLUMNS]
@@ -67,6 +89,30 @@ def without_guesses(samples: pd.DataFrame) -> pd.DataFrame:
     return samples.assign(fraction=samples["fraction"].mask(samples["basis"] == "guess"))
 
 
+def _basis(unlabelled_share: float, checked: bool, unfamiliar: bool) -> Basis:
+    if not unlabelled_share:
+        return "labels"
+    if checked:
+        return "check"
+    return "guess" if unfamiliar and unlabelled_share > _FEW_UNLABELLED else "model"
+
+
+def _checked(
+    objects: pd.DataFrame, members: dict[str, Array], classes: Array, checks: pd.DataFrame | None
+) -> dict[str, ClassCounts]:
+    """The counts of the samples whose check has been made and still holds."""
+    plans = {
+        name: current_plan(stored, objects.iloc[members[name]])
+        for name, stored in (() if checks is None else checks.groupby("sample"))
+        if name in members
+    }
+    return {
+        name: counts
+        for name, plan in plans.items()
+        if plan is not None and (counts := checked_counts(plan, classes))
+    }
+
+
 def _classes(of_model: Array, labels: pd.Series) -> Array:
     """The model's classes first. A label counts even if a borrowed model lacks its class."""
     only_counts = (of_model != NOT_AN_OBJECT).sum() < 2
@@ -74,11 +120,8 @@ def _classes(of_model: Array, labels: pd.Series) -> Array:
     return np.array([*of_model, *sorted(others)])
 
 
-def _counted(classes: Array, not_counted: Collection[str]) -> Array:
-    spellings = [folded(name) for name in classes.tolist()]
+def _check_names(not_counted: Collection[str], classes: Array) -> None:
     for name in not_counted:
-        if folded(name) not in spellings:
-            raise InputError(
-                f"`not_counted` names {name}, but the classes are {listed(classes.tolist(), 30)}."
-            )
-    return ~np.isin(spellings, [*map(folded, [NOT_AN_OBJECT, *not_counted])])
+        if folded(name) not in map(folded, classes.tolist()):
+            known = listed(classes.tolist(), 30)
+            raise InputError(f"`not_counted` names {name}, but the classes are {known}.")

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 Polarity: TypeAlias = Literal["dark", "bright"]
 Marked: TypeAlias = Literal["all", "some"]
 Source: TypeAlias = Literal["frames", "crops", "table"]
-Basis: TypeAlias = Literal["labels", "model", "guess"]
+Basis: TypeAlias = Literal["labels", "check", "model", "guess"]
 """What a sample's fractions rest on. A guess is the answer of a model that does not fit the sample."""
 
 TABLE_COMPONENT = "table"

@@ -70,6 +70,15 @@ class Dataset(DatasetSettings):
         return self.page_labels if self.page_labels.exists() else None
 
     @property
+    def checks(self) -> Path:
+        """Where the plans of checks are kept."""
+        return self.page_labels.with_name(f"{self.name}.checks.csv")
+
+    @property
+    def saved_checks(self) -> Path | None:
+        return self.checks if self.checks.exists() else None
+
+    @property
     def paper_component(self) -> str:
         """What the papers' own methods see: the paper's features where the data set has them."""
         wanted = PRESETS[self.preset].paper_component

@@ -58,7 +58,7 @@ def _likely_range(mean: Array, covariance: Array, lowest: Array, highest: Array)
     total = mean.sum()
     shares = mean / total
     gradients = (np.eye(len(mean)) - shares[:, None]) / total
-    variances = np.maximum(((gradients @ covariance) * gradients).sum(axis=1), 1e-12)
+    variances = np.maximum(((gradients @ covariance) * gradients).sum(axis=1), 1e-16)
     overhang = _OVERHANG * (1 / total + np.sqrt(variances))
     start, span = lowest - overhang, highest - lowest + 2 * overhang
     centre = (shares - start) / span

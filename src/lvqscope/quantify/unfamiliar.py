@@ -28,6 +28,7 @@ _LARGE_SHIFT = 0.5  # is as plausible as any larger one, and leaves no way to te
 _STRANGERS_STEP = 1.9
 _SHARES, _STRAY_SHARE = np.linspace(0, 0.6, 61), 0.03
 _LEAST_EVIDENCE = 1.0  # log likelihood ratio against a few stray objects
+_FEWEST_STRANGERS = 10
 _ENOUGH_LABELS = 500  # with fewer, a known class can be ranked as strange, so the evidence must be stronger
 
 
@@ -61,9 +62,9 @@ def strangers_among(novelty: Array, labels: float) -> Strangers:
     fits[_SHIFTS.ravel() > _LARGE_SHIFT, 1:] = -np.inf
     evidence = (fits - (shifts / _SHIFT_SPREAD) ** 2 / 2).max(axis=0)
     gain = evidence.max() - evidence[_SHARES <= _STRAY_SHARE].max()
-    if gain < _LEAST_EVIDENCE * max(_ENOUGH_LABELS / labels, 1):
-        return Strangers(0.0, 0.0)
     share = _SHARES[evidence.argmax()]
+    if gain < _LEAST_EVIDENCE * max(_ENOUGH_LABELS / labels, 1) or share * len(novelty) < _FEWEST_STRANGERS:
+        return Strangers(0.0, 0.0)
     return Strangers(share, np.average((_SHARES - share) ** 2, weights=np.exp(evidence - evidence.max())))
 
 

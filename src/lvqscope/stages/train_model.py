@@ -13,8 +13,11 @@ from lvqscope.api.portraits import portraits_of
 from lvqscope.api.training import fit_selected
 from lvqscope.core.names import Source
 from lvqscope.models.settings import ClassifierSettings
+from lvqscope.quantify.misses import Misses
 from lvqscope.workfiles.detectors import read_detectors
+from lvqscope.workfiles.object_labels import read_object_labels
 from lvqscope.workfiles.objects import StoredObjects
+from lvqscope.workfiles.tables import read_work_table
 from lvqscope.workfiles.training_set import read_training_set
 
 
@@ -24,6 +27,8 @@ def train_model(
     index: Path,
     features: Sequence[Path],
     detectors: Path | None = None,
+    outcomes: Path | None = None,
+    labels: Path | None = None,
     to_model: Path,
     name: str,
     preset: str,
@@ -42,4 +47,9 @@ def train_model(
     if used := read_detectors(detectors) if detectors else None:
         origin = replace(origin, preset=preset, detector_name=used.name, taught_with=tuple(used.taught_with))
     portraits = portraits_of(classifier, data, store.thumbnails, component)
-    write_model(to_model, Model(classifier, errors, origin, portraits, used.final if used else None))
+    misses = None
+    if outcomes and labels:
+        misses = Misses.of(
+            read_work_table(outcomes), store.objects.assign(label=read_object_labels(labels)["label"])
+        )
+    write_model(to_model, Model(classifier, errors, origin, portraits, used.final if used else None, misses))

@@ -8,6 +8,7 @@ RECEIPTS = f"{WORK}/receipts"
 OBJECT_INDEX = f"{WORK}/objects.npz"
 SEGMENTS = f"{WORK}/segments/{{batch}}.npz"
 FEATURES = f"{WORK}/features/{{batch}}.npz"
+PREDICTIONS = f"{WORK}/predictions.npz"
 
 TABLE_BATCH = "table"
 LABELLED_BATCH = "labelled"

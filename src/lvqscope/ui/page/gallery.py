@@ -10,7 +10,7 @@ import pandas as pd
 
 from lvqscope.core.arrays import Array, Features
 
-Chosen: TypeAlias = Literal["random", "varied", "uncertain", "review"]
+Chosen: TypeAlias = Literal["random", "varied", "uncertain", "review", "check"]
 
 _MOST_LEARNED = 10_000  # bounds the memory and the time of a refit
 

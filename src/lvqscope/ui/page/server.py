@@ -34,12 +34,17 @@ _HEADERS = {
 
 
 def serve(
-    gallery: Gallery, labels_file: Path, port: int, open_browser: bool, classes: Sequence[str] = ()
+    gallery: Gallery,
+    labels_file: Path,
+    port: int,
+    open_browser: bool,
+    classes: Sequence[str] = (),
+    checklist: Sequence[int] | None = None,
 ) -> None:
     """Serve the page until Ctrl-C. Port 0 takes any free one."""
     # A refit must leave a core to the requests, and a queue of a few pictures is no cause for a warning.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    with threadpool_limits(1), closing(Session(gallery, labels_file)) as session:
+    with threadpool_limits(1), closing(Session(gallery, labels_file, checklist)) as session:
         app = create_app(session, classes)
         try:
             server: Any = waitress.create_server(

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -52,8 +53,10 @@ class Status:
 class Session:
     """Safe to call from several threads. No call waits for a refit."""
 
-    def __init__(self, gallery: Gallery, labels_file: Path) -> None:
+    def __init__(self, gallery: Gallery, labels_file: Path, checklist: Sequence[int] | None = None) -> None:
+        """With a `checklist`, its rows are all that is offered for labelling."""
         self.gallery = gallery
+        self._checklist = checklist
         self._file = LabelFile(labels_file, gallery)
         # Shuffled, because the newest labels stand for what was learned last, and files come sorted by class.
         own_rows = np.random.default_rng(gallery.seed).permutation(list(gallery.own_labels)).tolist()
@@ -85,6 +88,9 @@ class Session:
             pick: Pick | None
             if mode == "review":
                 pick = next(((row, "review") for row in self._suspects() if row != showing), None)
+            elif mode == "label" and self._checklist is not None:
+                waiting = (row for row in self._checklist if row not in answers and row != showing)
+                pick = next(((row, "check") for row in waiting), None)
             else:
                 choose = self._selector.draw if mode == "test" else self._selector.pick
                 pick = choose(answers, self._offered, {showing}) or choose(answers, {showing})
@@ -138,7 +144,7 @@ class Session:
         opinion = self._selector.opinion
         if opinion is None:
             prototypes = []
-        elif chosen == "random":
+        elif chosen in ("random", "check"):
             # The same for every object, and all classes or none, so that they hint at nothing.
             prototypes = opinion.typical if len(opinion.typical) <= _MOST_TYPICAL else []
         else:

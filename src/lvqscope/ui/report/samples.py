@@ -1,5 +1,6 @@
 """The report's per-sample results, and what it says about the predictions as a whole."""
 
+import shlex
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,10 +22,11 @@ class SampleResults:
     rows: list[dict[str, Any]]
     left_out: int
     not_counted: list[str]
+    check_command: str
     enough_objects: int = _ENOUGH_OBJECTS
 
 
-def sample_results(samples: pd.DataFrame, budget: int) -> SampleResults:
+def sample_results(samples: pd.DataFrame, dataset: str, budget: int) -> SampleResults:
     """As many samples as fit in about `budget` bytes."""
     shown = _counted_rows(samples)
     classes = list(shown["class"].unique())
@@ -38,7 +40,9 @@ def sample_results(samples: pd.DataFrame, budget: int) -> SampleResults:
     outside = [
         name for name in samples["class"].unique() if name not in (*classes, NOT_AN_OBJECT, UNKNOWN_CLASS)
     ]
-    return SampleResults(classes, rows, len(shown) // len(classes) - len(rows), outside)
+    return SampleResults(
+        classes, rows, len(shown) // len(classes) - len(rows), outside, check_command(dataset, "SAMPLE")
+    )
 
 
 def result_sentences(samples: pd.DataFrame) -> list[str]:
@@ -84,12 +88,16 @@ def confidence_sentences(predictions: pd.DataFrame, applied: bool) -> list[str]:
     return [*test, f"Its stated confidence is {gap:.1f} points from how often it is right, on average."]
 
 
-def novelty_warnings(samples: pd.DataFrame) -> list[str]:
+def check_command(dataset: str, sample: str) -> str:
+    return shlex.join(["lvqscope", "label", "--dataset", dataset, "--check", sample])
+
+
+def novelty_warnings(samples: pd.DataFrame, dataset: str) -> list[str]:
     warnings = []
     if unfit := list(samples.loc[samples["basis"] == "guess", "sample"].unique()):
         warnings.append(
             f"The model does not fit {listed(unfit)}: the objects are unlike the training data, so no share "
-            "is given. Label some of them, and train on those too."
+            f"is given. To get one, label a part of each sample with: {check_command(dataset, unfit[0])}"
         )
     strangers = samples[
         (samples["class"] == UNKNOWN_CLASS)

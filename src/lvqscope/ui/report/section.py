@@ -77,7 +77,7 @@ def render_section(
         )
         view["warnings"] += segmentation_warnings(store, detectors.final, preset, "detection" in view)
     if classified:
-        _add_predictions(view, store, classified, budget)
+        _add_predictions(view, name, store, classified, budget)
     return render("section.html", name=name, source=source, most_rows=MOST_ROWS, **view)
 
 
@@ -94,12 +94,14 @@ def _census(store: StoredObjects, source: Source) -> str:
     )
 
 
-def _add_predictions(view: dict[str, Any], store: StoredObjects, classified: Classified, budget: int) -> None:
+def _add_predictions(
+    view: dict[str, Any], name: str, store: StoredObjects, classified: Classified, budget: int
+) -> None:
     model, scores, problems = classified.model, classified.scores, classified.label_problems
     predictions, samples = classified.predictions.objects, classified.predictions.samples
     sentences, warnings = view["sentences"], view["warnings"]
     sentences += result_sentences(samples)
-    warnings += novelty_warnings(samples)
+    warnings += novelty_warnings(samples, name)
     if len(problems):
         warnings.append(
             f"{counted(len(problems), 'label')} could not be used. label_problems.csv lists them."
@@ -123,7 +125,7 @@ def _add_predictions(view: dict[str, Any], store: StoredObjects, classified: Cla
                 "The model was trained on simulated images. Its answers say nothing about real ones."
             )
     view |= {
-        "samples": sample_results(samples, budget // 8),
+        "samples": sample_results(samples, name, budget // 8),
         "cards": prototype_cards(model, examples=3 if len(model.portraits.members) * 50_000 < budget else 1),
         "relevances": relevances(model),
         "explorer": explorer_data(store, predictions, classified.predictions.suspects, budget // 2),

@@ -9,6 +9,7 @@ const REASONS = {
   varied: () => "What is this? It stands for many objects that have no label yet.",
   uncertain: () => "What is this? The model is unsure.",
   random: () => "What is this? It was drawn at random to test the model, so no guess is shown.",
+  check: () => "What is this? It was drawn to check its sample, so no guess is shown.",
   review: (card) => `Labelled “${classes.shown(card.label)}”, but the model disagrees. What is it?`,
 };
 
@@ -51,7 +52,9 @@ export function drawCard(card, mode) {
   part("close-up").replaceChildren(card.closeUp);
   part("surroundings").replaceChildren(card.surroundings);
   part("place").textContent = card.place;
-  const title = card.chosen === "random" ? "Typical examples, in no order of likeness" : "Nearest prototypes, nearest first";
+  const title = ["random", "check"].includes(card.chosen)
+    ? "Typical examples, in no order of likeness"
+    : "Nearest prototypes, nearest first";
   part("prototypes-title").textContent = card.prototypes.length ? title : "";
   part("prototypes").replaceChildren(
     ...card.prototypes.map(({ label }, index) =>
