@@ -41,9 +41,18 @@ def segmentation_warnings(
                 f"The {preset.noun}s are of another size in {counted(len(odd), 'frame')}: {listed(odd, 4)}. "
                 "Each magnification needs a data set of its own."
             )
+    length = store.objects["length"].median()
+    if other_scale := preset.similar_sizes and abs(np.log(length / detector.object_length)) > np.log(
+        _OTHER_SCALE
+    ):
+        warnings.append(
+            f"The search was for {preset.noun}s of {detector.object_length:.0f} pixels, but those found are "
+            f"{length:.0f} long. If that is their size, set object_length: {length:.0f}."
+        )
+    # At the wrong scale, the reasons for rejections mislead: pieces of large objects are "too small".
     return (
         warnings
-        + _rejection_warnings(store.found, detector.object_length, has_marks)
+        + ([] if other_scale else _rejection_warnings(store.found, detector.object_length, has_marks))
         + _label_warnings(store, has_marks)
     )
 
