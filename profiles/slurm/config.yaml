@@ -16,6 +16,7 @@ groups:
   make_folds: folds
   fit_context: folds
   predict_samples: results
+  tabulate_samples: results
   score_methods: results
   score_detection: results
   describe_dataset: results

@@ -11,7 +11,7 @@ import yaml
 
 from lvqscope.cli import main
 from lvqscope.paths import PIPELINE
-from tests.workflow.lab import Lab, write_table
+from tests.workflow.lab import CONFIG, Lab, write_table
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--cores", "2"]
 
@@ -139,3 +139,10 @@ def test_a_job_needs_no_module_that_windows_lacks():
     script = "import sys; sys.modules['resource'] = None; from lvqscope.stages import job; "
     script += "print(job._peak_memory())"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "\n"
+
+
+def test_the_slurm_profile_can_group_the_jobs_of_every_kind_of_data_set(lab):
+    marked = CONFIG["boar"] | {"marked": "all", "pictures": ["overlays"]}
+    monday = CONFIG["monday"] | {"model": "elsewhere/boar/model.npz"}
+    lab.configure({"boar": marked, "monday": monday} | small_table(lab.folder), results="elsewhere")
+    assert "Group job" in lab.run("--slurm", "--dry-run", "report", "paper")
