@@ -9,6 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 from scipy.spatial import KDTree
+from threadpoolctl import threadpool_limits
 
 from lvqscope.core.arrays import Array
 from lvqscope.core.progress import progress
@@ -41,15 +42,16 @@ _OFF_THE_MARK = 0.4
 def trained_layers(
     layers: network.Layers, sheets: Sequence[Sheet], contrast: float, steps: int, rng: np.random.Generator
 ) -> network.Layers:
-    # XLA reads this when it starts. How it splits sums among threads would change the result.
+    # How XLA and BLAS split sums among threads would change the result. XLA reads this when it starts.
     os.environ["PJRT_NPROC"] = "1"
     crops = Crops(sheets, contrast, rng)
     searches = {round(share * steps) for share in _SEARCHES}
     state = _start(layers)
-    for step in progress(range(steps), "Training the detector"):
-        if step in searches:
-            crops.suspect(list(_mistakes(jax.device_get(layers), sheets, contrast, rng)))
-        layers, state = _descend(layers, state, crops.batch(), (step + 0.5) / steps)
+    with threadpool_limits(1):
+        for step in progress(range(steps), "Training the detector"):
+            if step in searches:
+                crops.suspect(list(_mistakes(jax.device_get(layers), sheets, contrast, rng)))
+            layers, state = _descend(layers, state, crops.batch(), (step + 0.5) / steps)
     return jax.device_get(layers)
 
 
