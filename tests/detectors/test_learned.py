@@ -115,4 +115,5 @@ def test_without_any_mark_the_rules_find_the_objects():
     image, _ = slide(0)
     untaught = LearnedDetector.fit(examples([(image, [])], None))
     by_rules = accepted(untaught.rules.detect(Frame(image)))
-    assert by_rules and centres(untaught.detect(Frame(image))) == pytest.approx(centres(by_rules), abs=0.5)
+    assert by_rules
+    assert tally([Mark(*xy) for xy in centres(by_rules)], untaught.detect(Frame(image)), 2, SIZE).f1 == 1

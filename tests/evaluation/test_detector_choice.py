@@ -65,7 +65,7 @@ def test_the_rules_win_only_by_more_than_noise_and_only_with_auto():
 
 
 def test_both_are_combined_where_each_settles_the_other_s_doubts():
-    detector = scoring([0.9, 0.52], [0.52, 0], by_rules=OBJECTS[1::2] + DEBRIS[1::2])
+    detector = scoring([0.9, 0.42], [0.42, 0], by_rules=OBJECTS[1::2] + DEBRIS[1::2])
     choice = chosen(detector)
     assert choice.name == "combined"
     assert sorted(accepted_places(choice.detector)) == [mark.x for mark in OBJECTS]

@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 
 from lvqscope.core.arrays import Array
-from lvqscope.core.pixels import blur
 from lvqscope.detectors.learned.ellipses import POSITION, SIZE, STRETCH
 from lvqscope.detectors.learned.network import STRIDE, USUAL_SIZE
 from lvqscope.detectors.learned.sheets import Sheet
@@ -43,7 +42,7 @@ _GREY = 0.05
 """The share of the crops without colour."""
 _LUMA = (0.299, 0.587, 0.114)
 
-_PASTE = 0.5
+_PASTE = 0.3
 """The chance of one more pasted object."""
 _PASTE_IN_CLUMP = 0.7
 # Between two centres, in the sum of their radii.
@@ -51,10 +50,6 @@ _CLUMPED = (0.7, 1.05)
 _CLOSEST = 0.66
 _FEATHER = 1.5
 """In pixels: how soft the edge of a pasted disc is."""
-_SCRAP = 0.2
-"""The share of the pasted objects of which only a piece is laid down, as something to ignore."""
-_SCRAP_CORNERS = 8
-_SCRAP_RADII = (0.08, 0.4)
 
 # The columns that follow position and size in the rows of a crop's objects. See `Batch`.
 _KNOWN_STRETCH, _BOX_AXIS, _COLUMNS = 3, slice(4, 6), 6
@@ -155,36 +150,23 @@ class Crops:
         if (np.hypot(*(objects[:, POSITION] - target).T) < _CLOSEST * touching).any():
             return objects
         patch, pasted = self._turned(Sheet(sheet.relative, ellipse[None]), ellipse[POSITION], target)
-        is_scrap = is_marked and rng.random() < _SCRAP
         for x, y, size in pasted[:, : SIZE + 1]:  # none if it lies outside the crop
-            cover = self._scrap(x, y, size) if is_scrap else _disc(x, y, size)
+            depth = size / 2 - np.hypot(_PIXELS - x, _PIXELS[:, None] - y)
+            cover = np.clip(depth / _FEATHER + 0.8, 0, 1).astype(np.float32)
             image[:] = cv2.blendLinear(patch, image, cover, 1 - cover)
-        return np.concatenate([objects, pasted]) if is_marked and not is_scrap else objects
-
-    def _scrap(self, x: float, y: float, size: float) -> Array:
-        """The mask of a jagged piece of an object. New slides bring debris that has the objects' colour."""
-        turns = np.sort(self._rng.uniform(0, math.tau, _SCRAP_CORNERS))
-        radii = size * self._rng.uniform(*_SCRAP_RADII, _SCRAP_CORNERS)
-        corners = np.column_stack([x + radii * np.cos(turns), y + radii * np.sin(turns)])
-        mask = cv2.fillPoly(np.zeros((_CROP, _CROP), np.float32), [np.rint(corners).astype(np.int32)], 1)
-        return blur(mask, _FEATHER / 3)
+        return np.concatenate([objects, pasted]) if is_marked else objects
 
     def _relit(self, image: Array) -> Array:
         """With another focus, colour, gain, background and noise."""
         rng = self._rng
-        spill = rng.uniform(-_BLUR, _BLUR)
-        focus = np.array([spill, 1 - 2 * spill, spill])
+        blur = rng.uniform(-_BLUR, _BLUR)
+        focus = np.array([blur, 1 - 2 * blur, blur])
         colours = np.array([_LUMA] * 3) if rng.random() < _GREY else rng.normal(np.eye(3), _TINT)
         gain = math.exp(rng.uniform(-_GAIN, _GAIN))
         offsets = self._contrast * (rng.normal(0, _OFFSET) + rng.normal(0, _OFFSET / 2, 3))
         image = cv2.transform(cv2.sepFilter2D(image, -1, focus, focus), np.c_[gain * colours, offsets])
         noise = self._contrast * _NOISE * rng.random() ** 2
         return image + noise * (rng.random(image.shape, np.float32) - 0.5)
-
-
-def _disc(x: float, y: float, size: float) -> Array:
-    depth = size / 2 - np.hypot(_PIXELS - x, _PIXELS[:, None] - y)
-    return np.clip(depth / _FEATHER + 0.8, 0, 1).astype(np.float32)
 
 
 def _targets(objects: Array) -> tuple[Array, Array, Array, Array]:

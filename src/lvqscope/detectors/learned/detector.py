@@ -54,7 +54,7 @@ class LearnedDetector(Detector):
     """`object_length` in the pixels that the network sees."""
     contrast: float
     """The unit of the network's input: see `working_image.network_input`."""
-    threshold: float = 0.5
+    threshold: float = 0.4
     rules_vote: float = 0.0
     """Added to the score of whatever the rules accept. At 0 they do not search at all."""
 
