@@ -1,7 +1,6 @@
 """A frame made ready for segmentation: grey, small, evenly lit, and free of gain and polarity."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -73,17 +72,7 @@ class Scene:
         return _zoomed(detection, self.zoom)
 
 
-def prepare_scene(
-    image: Image,
-    object_length: float,
-    polarity: Polarity,
-    widest: float = 1.0,
-    background_of: Callable[[Array, float], Array] = median_background,
-) -> Scene:
-    """`widest` is the widest black object that must not pass for a border, in typical lengths.
-
-    `background_of` takes a grey image and the typical length in its pixels.
-    """
+def prepare_scene(image: Image, object_length: float, polarity: Polarity) -> Scene:
     zoom = min(1.0, WORKING_LENGTH / object_length)
     grey = rescale(without_hot_pixels(to_grey(image)), zoom)
     length = object_length * zoom
@@ -95,10 +84,10 @@ def prepare_scene(
     span = (level if polarity == "dark" else most) - least
     # On a dark field, black is background.
     black = grey < (_BLACK * level if level > _BLACK * span else -np.inf)
-    visible = _visible_part(black.view(np.uint8), widest * length)
+    visible = _visible_part(black.view(np.uint8), length)
     hidden = visible == 0
     grey[hidden] = level
-    background = background_of(grey, length)
+    background = median_background(grey, length)
     brightness = max(abs(level), span / BRIGHTEST_SIGNAL) or 1.0
     if polarity == "dark":
         # Absorbing objects lose contrast with the light that falls on them.
