@@ -25,6 +25,12 @@ def test_the_largest_unit_with_enough_members_is_held_out(samples, frames, unit,
     assert (chosen, len(set(folds))) == (unit, count)
 
 
+@pytest.mark.parametrize(("slides_a_class", "unit"), [(1, "frame"), (2, "sample")])
+def test_reference_slides_are_held_out_only_if_their_class_has_another(slides_a_class, unit):
+    objects = np.arange(160)
+    assert folds_for(objects // 40, objects * slides_a_class // 40, objects // 5)[0] == unit
+
+
 def test_samples_are_not_held_out_if_that_leaves_one_class_to_train_on():
     samples = np.repeat([0, 1, 2], 20)
     assert folds_for((samples == 0).astype(int), samples, np.arange(60) // 4)[0] == "frame"

@@ -8,10 +8,12 @@ from scipy.sparse.csgraph import connected_components
 
 from lvqscope.core.arrays import Array, dense
 from lvqscope.core.errors import InputError
-from lvqscope.models.splits import deal_groups
+from lvqscope.models.splits import class_is_taught, deal_groups
 
 # Two to train on, so that the training folds can hold out one of their own, and one to test.
 FEWEST_UNITS = 3
+_LEAST_TAUGHT = 0.5
+"""Of the objects. With one reference slide a class, a held-out slide tests a class that nothing taught."""
 
 
 def make_folds(
@@ -32,7 +34,8 @@ def make_folds(
             folds = deal_groups(codes, groups, wanted, seed)
             varied = (codes, groups) if two_classes else (groups,)
             parts = (values[folds != fold] for fold in np.unique(folds) for values in varied)
-            if all(np.ptp(part) > 0 for part in parts):
+            fair = name == list(units)[-1] or class_is_taught(codes, folds).mean() >= _LEAST_TAUGHT
+            if fair and all(np.ptp(part) > 0 for part in parts):
                 return name, groups, folds
     raise InputError(
         "there are too few labels to test a model. Label at least two distinct objects of two classes."

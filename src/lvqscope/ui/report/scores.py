@@ -161,7 +161,7 @@ def split_warnings(scores: Scores, labelled: pd.DataFrame) -> list[str]:
     if scores.unit != "sample":
         warnings.append(
             f"The folds hold out {scores.unit}s, so a new sample may score lower. Holding out samples takes "
-            "three that share no identical image, with two classes left to train on each time."
+            "three that share no identical image, with most classes in more than one of them."
         )
     if (groups := scores.objects["group"].nunique()) < _FEW_GROUPS:
         warnings.append(
