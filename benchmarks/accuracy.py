@@ -19,15 +19,29 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*")
     parser.add_argument("--embedding", action="store_true", help="add the pretrained component")
+    parser.add_argument(
+        "--methods", nargs="+", help="only the accuracy with each of these `training.method`s"
+    )
     options = parser.parse_args()
     variant = {"variant": "_embedding", "components": ["default", "embedding"]} if options.embedding else {}
     names = options.sets or (CROPS if options.embedding else CROPS + TABLES)
 
+    if options.methods:
+        _header("Data", *(f"`{method}`" for method in options.methods))
+        for name in names:
+            _row(name, *(_accuracy_with(method, name) for method in options.methods))
+        return
     _header(
         "Data", "Objects", "`selected`", "Balanced", *(f"`{peer}`" for peer in _PEERS), "Calibration error"
     )
     for name in names:
         _row(name, *_accuracies(run_example(name, "report", **variant)))
+
+
+def _accuracy_with(method: str, name: str) -> str:
+    results = run_example(name, "predict", f"_{method}", compare=False, training={"method": method})
+    accuracy = pd.read_csv(results / "predictions.csv").eval("label == predicted").mean()
+    return f"{accuracy:.3f}"
 
 
 def _accuracies(results: Path) -> list[object]:

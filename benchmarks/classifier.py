@@ -1,93 +1,112 @@
-"""The classifier's calibration, far flags and cost. Accuracy beside other methods comes from whole runs."""
+"""GMLVQ beside the kernel: novelty, reference slides and cost. Accuracy comes from whole runs."""
 
-import resource
+import argparse
 import time
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 from sklearn.datasets import load_digits
+from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
 from benchmarks.real_data import DATA
-from lvqscope.core.metrics import calibration_error
 from lvqscope.models.fit import fit_classifier
 from lvqscope.models.interface import Classifier, TrainingData
 from lvqscope.models.settings import ClassifierSettings
 from lvqscope.models.splits import deal_groups
 
-_FOLDS = 10
-_SHAPES = ((1200, 1500, 2), (4400, 400, 13), (20_000, 1900, 13))
+_METHODS = ("gmlvq", "kernel")
+_TURNS = 3
+_SHAPES = ((20_000, 1900, 13),)
+_SLIDE_CLASSES, _SLIDES, _SLIDE_SIZE = 8, 6, 20
 
 
 def main() -> None:
+    topics = {"novelty": _novelty, "slides": _reference_slides, "cost": _cost}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("topics", nargs="*", default=list(topics), help=", ".join(topics))
     with threadpool_limits(1):
-        print("| Data | Calibration error | After context | Folds with context ", end="")
-        print("| Far: ordinary | Far: class never seen | Far: junk |\n" + "|---" * 7 + "|")
-        for name, values, labels, samples in _tables():
-            cells = [*_held_out(values, labels, samples), *_unfamiliar(values, labels, samples)]
-            print(f"| {name} | {' | '.join(cells)} |", flush=True)
-        print("\n| Objects × columns, classes | Fit | Classify | Peak memory |\n" + "|---" * 4 + "|")
-        for shape in _SHAPES:
-            print(f"| {shape[0]:,} × {shape[1]:,}, {shape[2]} | {' | '.join(_cost(*shape))} |", flush=True)
+        for topic in parser.parse_args().topics:
+            for cells in topics[topic]():
+                print(f"| {' | '.join(cells)} |", flush=True)
+            print()
 
 
-def _fit(data: TrainingData) -> Classifier:
-    return fit_classifier(data, ClassifierSettings(), seed=0)[0]
+def _fit(method: str, data: TrainingData) -> Classifier:
+    return fit_classifier(data, ClassifierSettings(method=method), seed=0)[0]
 
 
-def _tables() -> Iterator[tuple[str, np.ndarray, np.ndarray, np.ndarray]]:
-    for name in ("seasonal", "hauls"):
-        table = pd.read_csv(DATA / "zooscan" / f"{name}.csv")
-        samples, labels = pd.factorize(table.pop("sample"))[0], table.pop("label").to_numpy(str)
-        yield f"`{name}`", table.to_numpy(np.float32), labels, samples
-    values, labels = load_digits(return_X_y=True)
-    yield "scikit-learn's digits", values.astype(np.float32), labels.astype(str), np.arange(len(labels))
+def _zooscan(name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    table = pd.read_csv(DATA / "zooscan" / f"{name}.csv")
+    samples, codes = pd.factorize(table.pop("sample"))[0], pd.factorize(table.pop("label"), sort=True)[0]
+    return table.to_numpy(np.float32), codes, samples
 
 
-def _held_out(values: np.ndarray, labels: np.ndarray, samples: np.ndarray) -> list[str]:
-    folds = deal_groups(pd.factorize(labels)[0], samples, _FOLDS, seed=0)
-    confidences, right = np.empty((2, 2, len(labels)))
-    with_context, ordinary = 0, []
-    for fold in range(_FOLDS):
-        train, test = folds != fold, folds == fold
-        model = _fit(TrainingData({"x": values[train]}, labels[train], samples[train], samples[train], {}))
-        evidence = model.classify({"x": values[test]})
-        stages = evidence.probabilities, model.apply_context(evidence.probabilities, samples[test])
-        confidences[:, test] = np.max(stages, axis=2)
-        right[:, test] = model.classes[np.argmax(stages, axis=2)] == labels[test]
-        with_context += model.uses_context
-        ordinary += list(evidence.far[np.isin(labels[test], model.classes)])
-    errors = [f"{calibration_error(*stage):.3f}" for stage in zip(confidences, right, strict=True)]
-    return [*errors, f"{with_context} of {_FOLDS}", f"{np.mean(ordinary):.1%}"]
+def _novelty() -> Iterator[list[str]]:
+    """In turn, a sixth of the classes and a quarter of the samples are left out of training."""
+    yield ["Data", "Method", "Area under the ROC curve", "Far: ordinary", "Far: new class", "Far: junk"]
+    digits, numbers = load_digits(return_X_y=True)
+    tables = {name: _zooscan(name) for name in ("seasonal", "hauls")}
+    tables["digits"] = digits.astype(np.float32), numbers, np.arange(len(numbers))
+    for name, (values, codes, samples) in tables.items():
+        folds, labels = deal_groups(codes, samples, 4, seed=0), codes.astype(str)
+        for method in _METHODS:
+            scores = []
+            for turn in range(_TURNS):
+                test = folds == turn
+                train = ~test & (codes % 6 != turn)
+                model = _fit(
+                    method, TrainingData({"x": values[train]}, labels[train], samples[train], None, {})
+                )
+                evidence, new = model.classify({"x": values[test]}), ~np.isin(labels[test], model.classes)
+                junk = model.classify({"x": np.random.default_rng(0).permuted(values[test], axis=0)})
+                shares = evidence.far[~new].mean(), evidence.far[new].mean(), junk.far.mean()
+                scores.append([roc_auc_score(new, evidence.novelty), *shares])
+            area, *shares = np.mean(scores, axis=0)
+            yield [name, f"`{method}`", f"{area:.2f}", *(f"{share:.1%}" for share in shares)]
 
 
-def _unfamiliar(values: np.ndarray, labels: np.ndarray, samples: np.ndarray) -> list[str]:
-    """Each class is left out in turn, a few at a time. Junk has each column from another object."""
-    classes, unseen, junk = np.unique(labels), [], []
-    shuffled = np.random.default_rng(0).permuted(values, axis=0)
-    for turn in range(_FOLDS):
-        train = ~np.isin(labels, classes[turn::_FOLDS])
-        model = _fit(TrainingData({"x": values[train]}, labels[train], samples[train], None, {}))
-        unseen += list(model.classify({"x": values[~train]}).far)
-        junk.append(model.classify({"x": shuffled}).far.mean())
-    return [f"{np.mean(unseen):.0%}", f"{np.mean(junk):.0%}"]
-
-
-def _cost(objects: int, columns: int, classes: int) -> list[str]:
-    """On simulated clouds in five components. The peak is the process's, so the shapes must ascend."""
+def _reference_slides() -> Iterator[list[str]]:
+    """Train on samples of one class each. In each test sample, one class makes up half."""
+    yield ["Method", "Uses context", "Objects of the rare classes that are found"]
+    values, codes, _ = _zooscan("seasonal")
     rng = np.random.default_rng(0)
-    codes, samples = rng.integers(classes, size=objects), np.arange(objects) // 25
-    values = rng.standard_normal((objects, columns), np.float32)
-    values += 0.15 * rng.standard_normal((classes, columns), np.float32)[codes]
-    features = dict(zip("abcde", np.hsplit(values, 5), strict=True))
-    began = time.process_time()
-    model = _fit(TrainingData(features, codes.astype(str), samples, samples, {}))
-    fitted = time.process_time()
-    model.classify(features)
-    each = (time.process_time() - fitted) / objects
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    return [f"{fitted - began:.1f} s", f"{each * 1e6:.0f} µs an object", f"{peak:.2f} GB"]
+    members = [rng.permutation(np.flatnonzero(codes == code)) for code in range(_SLIDE_CLASSES)]
+    taught, spare = zip(*(np.split(rows, [_SLIDES * _SLIDE_SIZE]) for rows in members), strict=True)
+    train = np.concatenate(taught)
+    slides = np.arange(len(train)) // _SLIDE_SIZE
+    for method in _METHODS:
+        model = _fit(method, TrainingData({"x": values[train]}, codes[train].astype(str), slides, slides, {}))
+        found = []
+        for common in range(_SLIDE_CLASSES):
+            sizes = np.where(np.arange(_SLIDE_CLASSES) == common, 5 * (_SLIDE_CLASSES - 1), 5)
+            rows = np.concatenate(
+                [rng.choice(*pair, replace=False) for pair in zip(spare, sizes, strict=True)]
+            )
+            first = model.classify({"x": values[rows]}).probabilities
+            answers = model.apply_context(first, np.zeros(len(rows), int)).argmax(axis=1)
+            found += list((answers == codes[rows])[codes[rows] != common])
+        yield [f"`{method}`", "yes" if model.uses_context else "no", f"{np.mean(found):.0%}"]
+
+
+def _cost() -> Iterator[list[str]]:
+    """On simulated clouds in five components."""
+    yield ["Objects × columns, classes", "Method", "Fit", "Classify"]
+    for objects, columns, classes in _SHAPES:
+        rng = np.random.default_rng(0)
+        codes, samples = rng.integers(classes, size=objects), np.arange(objects) // 25
+        values = rng.standard_normal((objects, columns), np.float32)
+        values += 0.15 * rng.standard_normal((classes, columns), np.float32)[codes]
+        features = dict(zip("abcde", np.hsplit(values, 5), strict=True))
+        for method in _METHODS:
+            began = time.process_time()
+            model = _fit(method, TrainingData(features, codes.astype(str), samples, samples, {}))
+            fitted = time.process_time()
+            model.classify(features)
+            each = (time.process_time() - fitted) / objects
+            shape = f"{objects:,} × {columns:,}, {classes}"
+            yield [shape, f"`{method}`", f"{fitted - began:.1f} s", f"{each * 1e6:.0f} µs an object"]
 
 
 if __name__ == "__main__":

@@ -15,7 +15,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.pipeline import run_example
 from lvqscope.core.arrays import Array, Features
-from lvqscope.models.kernel.model import KernelClassifier
+from lvqscope.models.interface import Classifier
+from lvqscope.models.settings import ClassifierSettings
 from lvqscope.models.splits import deal_groups
 from lvqscope.store import ObjectStore
 from lvqscope.ui.page.gallery import Answer
@@ -39,6 +40,7 @@ class Trial:
     labels: Array
     test_features: Features
     test_labels: Array
+    settings: ClassifierSettings
     seed: int
     stops: list[tuple[int, float, bool]] = field(default_factory=list)
     """When the page first said to stop: the labels, the accuracy, and whether its interval held that."""
@@ -46,12 +48,12 @@ class Trial:
     def read(self, rows: Array) -> Features:
         return {name: part[rows] for name, part in self.features.items()}
 
-    def fit(self, rows: Array) -> KernelClassifier | None:
-        refitter = Refitter(self.read, self.seed)
+    def fit(self, rows: Array) -> Classifier | None:
+        refitter = Refitter(self.read, self.settings, self.seed)
         refitter.hold(np.sort(rows))
         return refitter.fit(rows, self.labels[rows])[0] if len(set(self.labels[rows])) > 1 else None
 
-    def score(self, model: KernelClassifier | None) -> float:
+    def score(self, model: Classifier | None) -> float:
         if model is None:
             return 0.0
         answers = model.classify(self.test_features).probabilities.argmax(axis=1)
@@ -63,7 +65,7 @@ Method = Callable[[Trial, Array], Iterator[float]]
 
 
 def page(trial: Trial, budgets: Array) -> Iterator[float]:
-    selector = Selector(trial.read, len(trial.labels), trial.seed)
+    selector = Selector(trial.read, len(trial.labels), trial.settings, trial.seed)
     answers: dict[int, Answer] = {}
     for budget in budgets:
         while len(answers) < budget and (pick := selector.pick(answers)):
@@ -140,7 +142,9 @@ METHODS: dict[str, Method] = {
 }
 
 
-def trials(features: Features, labels: Array, twins: Array, count: int) -> Iterator[Trial]:
+def trials(
+    features: Features, labels: Array, twins: Array, settings: ClassifierSettings, count: int
+) -> Iterator[Trial]:
     """Repeated stratified cross-validation, with identical images on one side."""
     for seed in range(count):
         test = (
@@ -148,7 +152,7 @@ def trials(features: Features, labels: Array, twins: Array, count: int) -> Itera
             == seed % FOLDS
         )
         pool, held = ({name: part[rows] for name, part in features.items()} for rows in (~test, test))
-        yield Trial(pool, labels[~test], held, labels[test], seed)
+        yield Trial(pool, labels[~test], held, labels[test], settings, seed)
 
 
 def labels_needed(method: Method, runs: list[Trial], goal: float) -> str:
@@ -192,7 +196,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=SETS)
     parser.add_argument("--runs", type=int, default=16)
+    parser.add_argument("--method", default="auto")
     options = parser.parse_args()
+    settings = ClassifierSettings(method=options.method)
     # The first labels of a run may be all of one class, or each of another.
     warnings.filterwarnings("ignore", category=UserWarning, module="skactiveml|sklearn")
     header = ["Set", "Pool", "All labels", *METHODS, "Page said stop", "Its interval held"]
@@ -202,7 +208,7 @@ def main() -> None:
         features = store.features(np.arange(len(store.objects)))
         twins = np.unique(np.hstack(list(features.values())), axis=0, return_inverse=True)[1]
         with threadpool_limits(1):
-            runs = list(trials(features, store.objects["label"].to_numpy(str), twins, options.runs))
+            runs = list(trials(features, store.objects["label"].to_numpy(str), twins, settings, options.runs))
             print(report(name, runs), flush=True)
 
 

@@ -6,9 +6,8 @@ import resource
 import tempfile
 from pathlib import Path
 
-from lvqscope.planning.settings import DEMO
-
 from benchmarks.pipeline import job_costs, run_pipeline
+from lvqscope.planning.settings import DEMO
 
 
 def main() -> None:

@@ -128,7 +128,8 @@ def gallery_of(dataset: "Dataset") -> "Gallery":
     from lvqscope.ui.page.load import load_gallery
 
     own = read_positions(dataset.path, dataset.own_labels, None, dataset.keep_labels, dataset.marked)
-    return load_gallery(dataset.name, ObjectStore(dataset.results), dataset.path, own, dataset.seed)
+    store = ObjectStore(dataset.results)
+    return load_gallery(dataset.name, store, dataset.path, own, dataset.training, dataset.seed)
 
 
 def practice_frames(options: argparse.Namespace) -> int:

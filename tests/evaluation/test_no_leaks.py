@@ -73,7 +73,7 @@ def run(work, table):
         to_answers=files["base_answers"],
         reliability=0.6,
         precision=None,
-        **shared,
+        seed=0,
     )
     for family in ("context", "prototype", "peer"):
         stage(
@@ -117,7 +117,7 @@ def honest(tmp_path_factory):
 
 def test_every_method_learns_and_the_predictions_are_the_scored_ones(honest):
     answers, predictions = honest
-    assert set(answers) == set(METHODS)
+    assert set(answers) == set(METHODS) - {"gmlvq_paper_features"}  # a table has one component
     assert answers.drop(columns="majority").eq(probes()["label"], axis=0).mean().min() > 0.5
     assert predictions["predicted"].tolist() == answers["selected"].tolist()
 

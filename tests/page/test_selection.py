@@ -5,6 +5,8 @@ import pytest
 from scipy.spatial.distance import cdist
 from scipy.stats import binomtest
 
+from lvqscope.models.settings import ClassifierSettings
+from lvqscope.models.table import classifier_name
 from lvqscope.ui.page.gallery import Answer
 from lvqscope.ui.page.progress import estimate_accuracy, estimate_gain
 from lvqscope.ui.page.selection import Selector
@@ -19,7 +21,7 @@ def clouds(size, centres, spread=1.0):
 
 
 def selector_for(points):
-    return Selector(lambda rows: {"points": points[rows]}, len(points), seed=0)
+    return Selector(lambda rows: {"points": points[rows]}, len(points), ClassifierSettings(), seed=0)
 
 
 def replay(selector, labels, count, refit_every=5):
@@ -71,7 +73,9 @@ def test_every_object_is_offered_in_the_end_even_if_all_look_the_same(size):
 def test_a_large_gallery_is_swept_whole_but_never_read_at_once():
     points, labels = clouds(12_000, [(-2, 0), (2, 0)])
     reads = []
-    selector = Selector(lambda rows: reads.append(rows) or {"points": points[rows]}, len(points), seed=0)
+    selector = Selector(
+        lambda rows: reads.append(rows) or {"points": points[rows]}, len(points), ClassifierSettings(), seed=0
+    )
     replay(selector, labels, 30)
     assert max(map(len, reads)) <= 2_010
     assert len(np.unique(np.concatenate(reads))) == len(points)
@@ -117,3 +121,11 @@ def test_a_class_found_lately_shows_as_its_share_of_the_gallery():
     gain = estimate_gain(*refitted(points[order], labels[order], ["varied"] * 90))
     assert not gain.enough
     assert gain.share == pytest.approx(Counter(labels[order][90:])["2"] / 220, abs=0.05)
+
+
+@pytest.mark.parametrize(("method", "fitted"), [("auto", "kernel"), ("active_lvq", "active_lvq")])
+def test_the_page_asks_the_configured_method(method, fitted):
+    points = np.random.default_rng(0).normal(size=(60, 3)).astype(np.float32)
+    selector = Selector(lambda rows: {"points": points[rows]}, 60, ClassifierSettings(method=method), seed=0)
+    selector.refit({row: Answer("ab"[int(points[row, 0] > 0)], "random") for row in range(20)})
+    assert classifier_name(selector.opinion.model) == fitted

@@ -199,7 +199,7 @@ def training(wildcards):
 
 def estimator_settings(wildcards):
     # The one training setting that the comparison methods share with `selected`.
-    given = DATASETS[wildcards.dataset].training.model_dump(exclude_unset=True)
+    given = DATASETS[wildcards.dataset].training.model_dump(exclude_none=True)
     return {key: value for key, value in given.items() if key == "prototypes_per_class"}
 
 

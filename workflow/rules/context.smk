@@ -12,9 +12,7 @@ rule fit_context:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(20),
     params:
-        job=settings(
-            "fit_context", "reliability", "precision", "seed", component="paper_component", among=TRAINED
-        ),
+        job=settings("fit_context", "reliability", "precision", "seed", among=TRAINED),
     script:
         "../../scripts/run_stage.py"
 

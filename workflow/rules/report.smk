@@ -19,6 +19,8 @@ rule describe_dataset:
                 predictions=only(PREDICTED, rules.predict_samples.output.predictions),
                 labels=only(PREDICTED, rules.attach_labels.output.labels),
                 scores=only(TRAINED, rules.score_methods.output.scores),
+                folds=only(TRAINED, rules.make_folds.output.folds),
+                fold_models=only(TRAINED, each(rules.train_folds.output.models, share=range(FOLD_SHARES))),
                 detection=only(MARKED, rules.score_detection.output.scores),
             )
         ),

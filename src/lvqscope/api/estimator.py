@@ -35,7 +35,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
     def __init__(
         self,
         method: str = "auto",
-        prototypes_per_class: int = 3,
+        prototypes_per_class: int | None = None,
         context: str = "auto",
         class_weighting: str = "auto",
         random_state: int | np.random.RandomState | None = 0,

@@ -1,7 +1,9 @@
 """A trained model: all that it takes to find and name the objects of new images."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import numpy as np
 
 from lvqscope.core.arrays import Array
 from lvqscope.core.names import Source
@@ -44,6 +46,8 @@ class Portraits:
     component: str
     means: Array
     """The members' mean in `component`: pixels if that is a picture, or else in standard deviations."""
+    remembered: Array = field(default_factory=lambda: np.empty(0, bytes))
+    """JPEG bytes for each of the classifier's `remembered_ids`."""
 
 
 @dataclass(frozen=True)

@@ -93,6 +93,7 @@ def _model(archive: Archive, version: int) -> Model:
             examples=archive["portraits/examples"],
             component=archive.value("portraits/component"),
             means=archive["portraits/means"],
+            remembered=archive.arrays.get("portraits/remembered", np.empty(0, bytes)),
         ),
         detector,
         Misses(**misses) if (misses := archive.below("misses")) else None,

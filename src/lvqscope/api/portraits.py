@@ -33,4 +33,7 @@ def portraits_of(
         nearest[prototype, : len(members)] = data.rows[members[:_EXAMPLES]]
     examples = np.full(nearest.shape, b"", dtype=object)
     examples[nearest >= 0] = thumbnails(nearest[nearest >= 0])
-    return Portraits(np.bincount(winners, minlength=count), examples.astype(bytes), component, means)
+    remembered = np.array(thumbnails(classifier.remembered_ids), dtype=bytes)
+    return Portraits(
+        np.bincount(winners, minlength=count), examples.astype(bytes), component, means, remembered
+    )

@@ -50,21 +50,21 @@ def answer_codes(data: TrainingSet, test: Array, classifier: Classifier) -> Arra
 
 
 def _training_data(data: TrainingSet, used: Array) -> TrainingData:
-    """Reference slides of one class each can neither be held out whole nor teach what context means."""
+    """Reference slides of one class each cannot be held out whole."""
     known = data.labelled[used]
     codes, groups, samples = (dense(values[used]) for values in (data.codes, data.groups, data.samples))
     by_object = _fills(groups[known], codes[known]).mean() > _MOST_CONFINED
-    pure = _fills(codes[known], samples[known], share=1).mean() > _NEARLY_ALL
     return TrainingData(
         subset(data.features, used),
         np.array([*data.classes, ""])[data.codes[used]],
         dense(data.twins[used]) if by_object else groups,
-        samples if data.unit == "sample" and not (by_object or pure) else None,
+        samples if data.unit == "sample" and not by_object else None,
         data.pictures,
+        data.rows[used],
     )
 
 
-def _fills(parts: Array, wholes: Array, share: float = _NEARLY_ALL) -> Array:
-    """For each object, whether those of its part make up at least this share of its whole."""
+def _fills(parts: Array, wholes: Array) -> Array:
+    """For each object, whether those of its part make up nearly all of its whole."""
     cells = dense(parts * (wholes.max() + 1) + wholes)
-    return np.bincount(cells)[cells] >= share * np.bincount(wholes)[wholes]
+    return np.bincount(cells)[cells] >= _NEARLY_ALL * np.bincount(wholes)[wholes]

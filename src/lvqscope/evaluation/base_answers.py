@@ -7,11 +7,10 @@ from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 
 from lvqscope.core.arrays import Array
+from lvqscope.models.context import reliable_counts
 from lvqscope.models.lvq.discriminant import HierarchicalDiscriminant
 from lvqscope.models.splits import deal_groups
 
-FEWEST_RELIABLE_OBJECTS = 5
-FEWEST_RELIABLE_CLASSES = 2
 _INNER_FOLDS = 4
 
 
@@ -71,12 +70,10 @@ def paper_base_answers(
 
 
 def base_answers_from(probabilities: Array, samples: Array, reliability: float) -> BaseAnswers:
-    reliable = probabilities.max(axis=1) >= reliability
-    counts = np.zeros((samples.max() + 1, probabilities.shape[1]))
-    np.add.at(counts, (samples[reliable], probabilities.argmax(axis=1)[reliable]), 1)
-    totals = counts.sum(axis=1)
-    usable = (totals >= FEWEST_RELIABLE_OBJECTS) & ((counts > 0).sum(axis=1) >= FEWEST_RELIABLE_CLASSES)
-    return BaseAnswers(probabilities, reliable, counts / np.maximum(totals, 1)[:, None], usable)
+    reliable, counts, usable = reliable_counts(probabilities, samples, reliability)
+    return BaseAnswers(
+        probabilities, reliable, counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), usable
+    )
 
 
 def threshold_for(precision: float, probabilities: Array, codes: Array) -> float:

@@ -1,6 +1,8 @@
-"""The methods that need no context: the prototype estimators as they come, and two strong peers."""
+"""The methods that need no context: the LVQ family, and two strong peers."""
 
-from typing import Any
+from functools import cache
+from pkgutil import resolve_name
+from typing import cast
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
@@ -8,29 +10,43 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 from lvqscope.core.arrays import Array
-from lvqscope.models.lvq.active_lvq import ActiveLVQ
-from lvqscope.models.lvq.glvq import GLVQ
-from lvqscope.models.lvq.gmlvq import GMLVQ
-from lvqscope.models.lvq.lvq1 import LVQ1
+from lvqscope.evaluation.training_set import TrainingSet
+from lvqscope.models.inputs import JoinedColumns
+from lvqscope.models.lvq_classifier.first_stage import Lesson
+from lvqscope.models.lvq_classifier.model import LVQClassifier
+from lvqscope.models.scaling import Scaler
+from lvqscope.models.table import classifier_type
 
 MOST_PEER_OBJECTS = 5_000
 """An SVM's time and memory grow with the square of this."""
 
-_SMALL_POOL = 256
+_LVQ_METHODS = ("lvq1", "active_lvq", "glvq", "gmlvq")
 
 
 def prototype_methods(
-    train: Array, codes: Array, test: Array, seed: int, **settings: Any
+    data: TrainingSet, train: Array, test: Array, paper_component: str, per_class: int | None, seed: int
 ) -> dict[str, Array]:
-    models = {"lvq1": LVQ1(), "active_lvq": ActiveLVQ(), "glvq": GLVQ(), "gmlvq": GMLVQ()}
-    if len(train) > ActiveLVQ().pool_size:
-        # Several pools lose their cached distances every epoch. Small ones cost a tenth, and serve the
-        # threshold rule as well, since it takes examples in random order.
-        models["active_lvq"] = ActiveLVQ(pool_size=_SMALL_POOL)
-    return {
-        name: model.set_params(random_state=seed, **settings).fit(train, codes).predict(test)
-        for name, model in models.items()
-    }
+    """The nearest prototype's class, trained as `training.method` would, without class weights or context."""
+    present, codes = np.unique(data.codes[train], return_inverse=True)
+
+    @cache
+    def prepared(components: tuple[str, ...], fold_pictures: bool) -> tuple[Lesson, Array]:
+        features = {name: data.features[name] for name in components}
+        columns = JoinedColumns.of(features, data.pictures if fold_pictures else {})
+        seen = columns.joined(features, train)
+        scaler = Scaler.fit(seen)
+        lesson = Lesson(scaler.transform(seen), codes, columns.parts, per_class, seed)
+        return lesson, scaler.transform(columns.joined(features, test))
+
+    def answers(method: str, *components: str) -> Array:
+        kind = cast(type[LVQClassifier], classifier_type(method))
+        lesson, new = prepared(components, kind.FOLDS_PICTURES and bool(data.pictures))
+        return present[resolve_name(kind.TRAINER)(lesson).nearest(new)[0].argmin(axis=1)]
+
+    found = {method: answers(method, *data.features) for method in _LVQ_METHODS}
+    if len(data.features) > 1:
+        found["gmlvq_paper_features"] = answers("gmlvq", paper_component)
+    return found
 
 
 def peer_methods(train: Array, codes: Array, test: Array, seed: int) -> dict[str, Array]:

@@ -72,10 +72,10 @@ def borrowed_frequencies(base: BaseAnswers, seed: int) -> Array:
 
 
 def paper_protocol(
-    data: TrainingSet, component: str, reliability: float, seed: int
+    data: TrainingSet, components: list[str], reliability: float, seed: int
 ) -> tuple[Array, BaseAnswers, tuple[Array, Array]]:
     """Scaled features and base answers fitted to every labelled object, and the training and test objects."""
-    features = data.scaled([component], data.labelled)
+    features = data.scaled(components, data.labelled)
     base = paper_base_answers(features, data.codes, data.samples, len(data.classes), reliability)
     eligible = data.labelled & second_stage_objects(base, data.samples)
     return features, base, paper_split(data.codes, data.twins, eligible, seed)

@@ -25,32 +25,34 @@ def family_answers(
 ) -> tuple[dict[str, Array], dict[str, Array]]:
     """Each method's class codes on held-out folds, and under the HLVQ paper's protocol.
 
-    The papers' methods see the paper's `component`; the peers see all that `selected` sees.
+    Every method sees what `selected` sees. One further row shows GMLVQ on the paper's `component` alone.
     """
     answers: dict[str, Array] = defaultdict(lambda: np.full(len(data.codes), -1))
     for fold in progress(range(data.fold_count), f"Testing the {family} methods in each fold"):
         train, test = data.split(fold)
         if not test.any():
             continue
-        features = data.scaled(list(data.features) if family == "peer" else [component], train)
-        if family == "context":
-            base = base_answers(fold)
+        if family == "prototype":
+            found = prototype_methods(
+                data, train, test, component, settings.get("prototypes_per_class"), seed
+            )
+        elif family == "context":
+            features, base = data.scaled(list(data.features), train), base_answers(fold)
             everything = context_methods(features, data.codes, data.samples, base, train, seed, **settings)
             found = {method: codes[test] for method, codes in everything.items()}
-        elif family == "prototype":
-            found = prototype_methods(features[train], data.codes[train], features[test], seed, **settings)
         else:
+            features = data.scaled(list(data.features), train)
             found = peer_methods(features[train], data.codes[train], features[test], seed)
         for method, codes in found.items():
             answers[method][test] = codes
-    paper = _paper_answers(data, component, reliability, settings, seed) if family == "context" else {}
+    paper = _paper_answers(data, reliability, settings, seed) if family == "context" else {}
     return answers, paper
 
 
 def _paper_answers(
-    data: TrainingSet, component: str, reliability: float, settings: Mapping[str, Any], seed: int
+    data: TrainingSet, reliability: float, settings: Mapping[str, Any], seed: int
 ) -> dict[str, Array]:
-    features, base, (train, test) = paper_protocol(data, component, reliability, seed)
+    features, base, (train, test) = paper_protocol(data, list(data.features), reliability, seed)
     if not test.any():
         return {}
     answers = context_methods(features, data.codes, data.samples, base, train, seed, **settings)

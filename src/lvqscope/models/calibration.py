@@ -16,12 +16,15 @@ _AFFORDABLE_ACCURACY = 0.003
 _AFFORDABLE_CALIBRATION = 0.015
 
 
-def calibrating_factor(distances: Array, codes: Array, taught: Array, tuned: int) -> float:
+def calibrating_factor(
+    distances: Array, codes: Array, taught: Array, tuned: int = 0, log_spread: float = _LOG_FACTOR_SPREAD
+) -> float:
     """The factor on the distances under which confidence best predicts whether an answer is right.
 
     A cost on the true class's probability would let a few wrong labels flatten every answer. Objects whose
     class was not `taught` to their fold count half, because the final model lacks fewer classes than a fold.
     The kernel's `tuned` parameters saw these labels, which flatters small sets, so the factor is shrunk.
+    Its logarithm is expected within about `log_spread` of zero.
     """
     right, weights = distances.argmin(axis=1) == codes, np.where(taught, 1, 0.5)
     excess = distances - distances.min(axis=1, keepdims=True)
@@ -29,7 +32,7 @@ def calibrating_factor(distances: Array, codes: Array, taught: Array, tuned: int
     def cost(factor: float) -> float:
         confidences = np.minimum(1 / np.exp(-factor * excess).sum(axis=1), _MOST_CERTAIN)
         surprise = -weights @ np.log(np.where(right, confidences, 1 - confidences))
-        return surprise + (np.log(factor) / _LOG_FACTOR_SPREAD) ** 2 / 2
+        return surprise + (np.log(factor) / log_spread) ** 2 / 2
 
     return float(min(_FACTORS, key=cost)) * len(codes) / (len(codes) + tuned)
 

@@ -8,6 +8,9 @@ from scipy.special import softmax
 from lvqscope.core.arrays import Array, dense
 from lvqscope.models.splits import blocks
 
+FEWEST_RELIABLE_OBJECTS = 5
+FEWEST_RELIABLE_CLASSES = 2
+
 _PSEUDOCOUNT = 5.0
 _ROUNDS = 3
 _LEAST_PROBABILITY = 1e-12
@@ -25,13 +28,39 @@ class ContextStage:
     """The factor on the first stage's distances."""
     weight: float
     """The context's share, from 0 to 1, in how much the distances of training objects vary."""
+    reliability: float | None = None
+    """If set, as in the HLVQ paper: only answers this sure are counted, and only the others can change."""
 
     def __call__(self, probabilities: Array, samples: Array) -> Array:
-        ratios, result = enrichment(probabilities, samples, self.priors), np.empty_like(probabilities)
+        ratios, open_cases = context_of(probabilities, samples, self.priors, self.reliability)
+        result = np.empty_like(probabilities)
         for rows in blocks(len(samples)):
             first = self.inverse_temperature * logarithms(probabilities[rows])
             result[rows] = softmax(first + ratios[rows] @ self.prototypes.T, axis=1)
+        result[~open_cases] = probabilities[~open_cases]
         return result
+
+
+def context_of(
+    probabilities: Array, samples: Array, priors: Array, reliability: float | None
+) -> tuple[Array, Array]:
+    """For each object, the logs of its sample's class frequencies over the priors, and whether they apply."""
+    if reliability is None:
+        return enrichment(probabilities, samples, priors), np.ones(len(samples), bool)
+    samples = dense(samples)
+    reliable, counts, usable = reliable_counts(probabilities, samples, reliability)
+    counts += _PSEUDOCOUNT * priors
+    ratios = np.log(counts / counts.sum(axis=1, keepdims=True) / priors, dtype=np.float32)
+    return ratios[samples], ~reliable & usable[samples]
+
+
+def reliable_counts(probabilities: Array, samples: Array, reliability: float) -> tuple[Array, Array, Array]:
+    """Which answers are reliable, their number by sample and class, and which samples have enough of them."""
+    reliable = probabilities.max(axis=1) >= reliability
+    counts = np.zeros((samples.max(initial=-1) + 1, probabilities.shape[1]))
+    np.add.at(counts, (samples[reliable], probabilities.argmax(axis=1)[reliable]), 1)
+    enough = counts.sum(axis=1) >= FEWEST_RELIABLE_OBJECTS
+    return reliable, counts, enough & ((counts > 0).sum(axis=1) >= FEWEST_RELIABLE_CLASSES)
 
 
 def logarithms(probabilities: Array) -> Array:

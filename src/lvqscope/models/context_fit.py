@@ -6,29 +6,39 @@ from typing import Any
 import numpy as np
 
 from lvqscope.core.arrays import Array, dense
-from lvqscope.models.context import ContextStage, enrichment, logarithms
+from lvqscope.models.context import ContextStage, context_of, logarithms, reliable_counts
 from lvqscope.models.optimiser import most_probable
 from lvqscope.models.probabilities import cross_entropy
 
 _FEWEST_SAMPLES = 6
+_PURE_SHARE = 0.9
+_TELLING_OBJECTS = 5
+_SURE = 0.8
 _LEAST_EVIDENCE = 2.5  # standard errors
 _START, _SPREAD = (1.0, 0.5, 0.0), (0.1, 0.3, 0.1)  # of the three kinds of parameter in `ContextCost`
 _EVALUATIONS = 25
 
 
 def fit_context(
-    probabilities: Array, samples: Array, labelled: Array, codes: Array, folds: Array
+    probabilities: Array,
+    samples: Array,
+    labelled: Array,
+    codes: Array,
+    folds: Array,
+    reliability: float | None,
 ) -> tuple[ContextStage | None, dict[str, Any]]:
     """The second stage if it helps, and its held-out scores.
 
     `probabilities` are held out. `codes` and `folds` are those of the `labelled` rows; the other rows only
     add to their samples.
     """
-    if len(np.unique(samples[labelled])) < _FEWEST_SAMPLES:
+    samples, priors = dense(samples), np.maximum(probabilities.mean(axis=0), 1e-6)
+    ratios, open_cases = context_of(probabilities, samples, priors, reliability)
+    teaching = labelled & open_cases & mixtures(probabilities, samples, labelled, codes)[samples]
+    codes, folds = codes[teaching[labelled]], folds[teaching[labelled]]
+    logs, ratios, samples = logarithms(probabilities[teaching]), ratios[teaching], samples[teaching]
+    if len(np.unique(samples)) < _FEWEST_SAMPLES:
         return None, {}
-    priors = np.maximum(probabilities.mean(axis=0), 1e-6)
-    ratios = enrichment(probabilities, samples, priors)[labelled]
-    logs, samples = logarithms(probabilities[labelled]), samples[labelled]
 
     scores = np.empty(logs.shape)
     for fold in np.unique(folds):
@@ -36,13 +46,32 @@ def fit_context(
         inverse_temperature, prototypes = _fit(logs[~held], ratios[~held], codes[~held])
         scores[held] = inverse_temperature * logs[held] + ratios[held] @ prototypes.T
     right = scores.argmax(axis=1) == codes
-    evidence = _standard_errors(right.astype(float) - (logs.argmax(axis=1) == codes), samples)
+    evidence = _gain_in_standard_errors(right, logs.argmax(axis=1) == codes, samples)
     summary = {"accuracy_with_context": float(right.mean()), "context_gain_in_standard_errors": evidence}
     if evidence < _LEAST_EVIDENCE:
         return None, summary
     inverse_temperature, prototypes = _fit(logs, ratios, codes)
     first, second = (part.std(axis=1).mean() for part in (inverse_temperature * logs, ratios @ prototypes.T))
-    return ContextStage(priors, prototypes, inverse_temperature, float(second / (first + second))), summary
+    return ContextStage(
+        priors, prototypes, inverse_temperature, float(second / (first + second)), reliability
+    ), summary
+
+
+def mixtures(probabilities: Array, samples: Array, labelled: Array, codes: Array) -> Array:
+    """For each sample, whether it is a real mixture, and not a reference slide of one class.
+
+    Slides of one class would teach that an object is whatever its neighbours are, and the rare classes of
+    real samples would then be lost. So would slides of one class and debris, which is why the classes that
+    occur in most samples are also left out of the count. Where labels are few, sure answers count too.
+    """
+    counts = reliable_counts(probabilities * ~labelled[:, None], samples, _SURE)[1]
+    counts[np.bincount(samples, labelled) >= _TELLING_OBJECTS] = 0
+    np.add.at(counts, (samples[labelled], codes), 1)
+    occasional = counts * ((counts > 0).mean(axis=0) <= 0.5)
+    mixed, mixed_beyond_debris = (
+        part.max(axis=1) < _PURE_SHARE * part.sum(axis=1) for part in (counts, occasional)
+    )
+    return mixed & (mixed_beyond_debris | (occasional.sum(axis=1) < _TELLING_OBJECTS))
 
 
 @dataclass(frozen=True)
@@ -74,11 +103,12 @@ def _fit(logs: Array, ratios: Array, codes: Array) -> tuple[float, Array]:
     return float(parameters[0]), cost.prototypes(parameters)
 
 
-def _standard_errors(gains: Array, samples: Array) -> float:
-    """The mean gain over its standard error, with whole samples as the independent units.
+def _gain_in_standard_errors(right: Array, right_before: Array, samples: Array) -> float:
+    """A gain in accuracy over its standard error, with whole samples as the independent units.
 
     The variance is at least that of a sign test on the changed answers, which a few samples could miss.
     """
+    gains = right.astype(float) - right_before
     deviations = np.bincount(dense(samples), gains - gains.mean())
     variance = deviations @ deviations * len(deviations) / (len(deviations) - 1)
     return float(gains.sum() / np.sqrt(max(variance, np.abs(gains).sum(), 1)))

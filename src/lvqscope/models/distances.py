@@ -27,3 +27,15 @@ def unit_rows(X: Array) -> Array:
     largest = X.max(axis=1, keepdims=True)
     scaled = np.divide(X, largest, out=np.ones(X.shape), where=largest > 0)
     return scaled / np.linalg.norm(scaled, axis=1, keepdims=True)
+
+
+def nearest_of_each_class(distances: Array, codes: Array) -> Array:
+    """(objects, classes) columns of `distances`, whose classes are the ascending `codes`."""
+    counts = np.bincount(codes)
+    starts = np.cumsum(counts) - counts
+    nearest, least = np.tile(starts, (len(distances), 1)), distances[:, starts]
+    for place in range(1, counts.max()):
+        columns = starts + np.minimum(place, counts - 1)
+        nearest = np.where(distances[:, columns] < least, columns, nearest)
+        least = np.minimum(least, distances[:, columns])
+    return nearest

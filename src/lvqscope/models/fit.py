@@ -8,6 +8,8 @@ from lvqscope.models.interface import Classifier, TrainingData
 from lvqscope.models.settings import MOST_CLASSES, ClassifierSettings
 from lvqscope.models.table import classifier_type
 
+_AUTO = "kernel"  # GMLVQ is up to two points behind it on sperm heads: see docs/accuracy.md
+
 
 def fit_classifier(data: TrainingData, settings: ClassifierSettings, seed: int) -> tuple[Classifier, Array]:
     """As `Classifier.fit`."""
@@ -24,6 +26,4 @@ def fit_classifier(data: TrainingData, settings: ClassifierSettings, seed: int) 
         return classifier_type("majority").fit(data, settings, seed)
     if len(np.unique(data.groups[labelled])) < 2:
         raise InputError("a model needs labelled objects that it can hold out, but all are in one group.")
-    return classifier_type("kernel" if settings.method == "auto" else settings.method).fit(
-        data, settings, seed
-    )
+    return classifier_type(_AUTO if settings.method == "auto" else settings.method).fit(data, settings, seed)

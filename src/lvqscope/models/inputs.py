@@ -64,12 +64,25 @@ class JoinedColumns:
         )
 
     def by_component(self, per_column: Array) -> dict[str, Array]:
-        """A value for each joined column, as one for each input column. Mirrored pixels share theirs."""
+        """Amounts along the last axis, by input column. Mirrored pixels share theirs, so the sum is kept."""
         values = {}
         for name, span, height in zip(self.names, self.spans, self.picture_rows, strict=True):
-            picture = per_column[span].reshape(height or 1, -1)
-            values[str(name)] = ((picture + picture[::-1]) / 2).ravel()
+            part = per_column[..., span]
+            pictures = part.reshape(-1, height or 1, part.shape[-1] // (height or 1))
+            values[str(name)] = ((pictures + pictures[:, ::-1]) / 2).reshape(part.shape)
         return values
+
+    def parted(self, joined: Array) -> dict[str, Array]:
+        """The inverse of `joined`. A folded picture comes back as its mean with its mirror image."""
+        return {
+            str(name): _unfolded(joined[:, span], height) if height else joined[:, span]
+            for name, span, height in zip(self.names, self.spans, self.picture_rows, strict=True)
+        }
+
+
+def _unfolded(folded: Array, height: int) -> Array:
+    rows = np.minimum(np.arange(height), np.arange(height)[::-1])
+    return folded.reshape(len(folded), height, -1)[:, rows].reshape(folded.shape) / 2
 
 
 def _folded(pixels: Array, height: int) -> Array:

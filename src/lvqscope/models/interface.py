@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from lvqscope.core.arrays import Array, Features
 from lvqscope.models.settings import ClassifierSettings
 
@@ -22,6 +24,8 @@ class TrainingData:
     """Each lies inside one group. Without them, no context is learned."""
     pictures: Mapping[str, tuple[int, int]]
     """The shapes of the components that are aligned images."""
+    ids: Array | None = None
+    """The numbers by which a classifier names objects that it remembers; their rows by default."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Evidence:
     """The first stage's answers. Each array has a row for each object."""
 
     probabilities: Array
-    """For each class; the softmax of the negative `distances`."""
+    """For each class; the smaller its entry in `distances`, the larger."""
     distances: Array
     """To each class's nearest prototype."""
     prototypes: Array
@@ -38,6 +42,16 @@ class Evidence:
     """The share of held-out training objects that looked more familiar."""
     far: Array
     """Stranger than 99% of held-out training objects."""
+
+
+@dataclass(frozen=True)
+class Influences:
+    """The training objects that weighed most for each answer, as (objects, a few), strongest first."""
+
+    ids: Array
+    """As in `TrainingData`, or −1 if the classifier does not know them."""
+    codes: Array
+    weights: Array
 
 
 class Classifier(ABC):
@@ -81,3 +95,29 @@ class Classifier(ABC):
     def relevances(self) -> dict[str, Array]:
         """By component, each column's share in the distance. They sum to one, unless there are none."""
         return {}
+
+    @property
+    def prototype_features(self) -> dict[str, Array]:
+        """The prototypes as objects, with a row each. Empty unless they lie in the space of the features."""
+        return {}
+
+    @property
+    def prototype_deviations(self) -> dict[str, Array]:
+        """The same, in standard deviations from the training objects' mean."""
+        return {}
+
+    def contributions(self, features: Features, answers: Array, rivals: Array) -> dict[str, Array]:
+        """By component, each column's part in how much farther each object is from its rival than its answer.
+
+        Empty unless the prototypes lie in the space of the features.
+        """
+        return {}
+
+    @property
+    def remembered_ids(self) -> Array:
+        """The training objects that the classifier holds."""
+        return np.empty(0, int)
+
+    def influences(self, features: Features, answers: Array, rivals: Array) -> Influences:
+        """The held training objects that spoke most for each object's answer against its rival class."""
+        return Influences(*np.empty((3, len(answers), 0), int))

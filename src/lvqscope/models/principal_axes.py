@@ -1,13 +1,12 @@
 """The few directions in which points spread most."""
 
 import numpy as np
+from scipy.linalg import qr
 
 from lvqscope.core.arrays import Array
 
-_ROUNDS = 3
 
-
-def principal_axes(points: Array, count: int, rng: np.random.Generator) -> Array:
+def principal_axes(points: Array, count: int, rng: np.random.Generator, rounds: int = 3) -> Array:
     """Orthonormal columns that nearly span the `count` leading principal axes of centred `points`.
 
     scikit-learn's `randomized_svd` takes 2.4 times as long, which would add a sixth to a small GMLVQ fit.
@@ -16,6 +15,6 @@ def principal_axes(points: Array, count: int, rng: np.random.Generator) -> Array
     if count >= columns:
         return np.eye(columns, dtype=points.dtype)
     axes = rng.standard_normal((columns, count)).astype(points.dtype)
-    for _ in range(_ROUNDS):
-        axes = np.linalg.qr(points.T @ (points @ axes))[0]
+    for _ in range(rounds):
+        axes = qr(points.T @ (points @ axes), mode="economic", check_finite=False)[0]
     return axes

@@ -47,6 +47,11 @@ class Scaler:
         scaled *= self.gain
         return scaled
 
+    def inverse(self, scaled: Array) -> Array:
+        """Scaled values in the columns' own units. A column that was constant gets that value."""
+        bent = np.divide(scaled, self.gain, out=np.zeros(scaled.shape), where=self.gain > 0) + self.mean
+        return np.sinh(bent) * self.width + self.centre
+
 
 def _bend(matrix: Array, median: Array, centre: Array, width: Array) -> Array:
     values = np.array(matrix, dtype=np.float32, order="C")

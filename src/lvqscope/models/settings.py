@@ -14,8 +14,8 @@ MOST_CLASSES = 200
 
 class ClassifierSettings(Settings):
     method: Annotated[str, one_of(["auto", *CLASSIFIERS])] = "auto"
-    prototypes_per_class: int = Field(default=3, ge=1, le=100)
-    """At most this many; a class with few objects gets fewer."""
+    prototypes_per_class: int | None = Field(default=None, ge=1, le=100)
+    """At most this many; None leaves it to the method."""
     context: Literal["auto", "never"] = "auto"
     """With "auto", a sample's class frequencies are used if held-out samples show a gain."""
     class_weight: ClassWeighting = "auto"

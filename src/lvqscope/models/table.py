@@ -8,6 +8,11 @@ if TYPE_CHECKING:
     from lvqscope.models.interface import Classifier
 
 CLASSIFIERS: Mapping[str, str] = {
+    "lvq1": "lvqscope.models.lvq_classifier.model:LVQ1Classifier",
+    "active_lvq": "lvqscope.models.lvq_classifier.model:ActiveLVQClassifier",
+    "glvq": "lvqscope.models.lvq_classifier.model:GLVQClassifier",
+    "gmlvq": "lvqscope.models.lvq_classifier.model:GMLVQClassifier",
+    "hlvq": "lvqscope.models.lvq_classifier.model:HLVQClassifier",
     "kernel": "lvqscope.models.kernel.model:KernelClassifier",
     "majority": "lvqscope.models.majority:MajorityClassifier",
 }

@@ -8,9 +8,9 @@ import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
 from lvqscope.core.metrics import balanced_accuracy, mean_interval
-from lvqscope.evaluation.base_answers import FEWEST_RELIABLE_CLASSES, FEWEST_RELIABLE_OBJECTS
 from lvqscope.evaluation.training_set import TrainingSet
 from lvqscope.io.figures import COLOURS, GREY, figure
+from lvqscope.models.context import FEWEST_RELIABLE_CLASSES, FEWEST_RELIABLE_OBJECTS
 from lvqscope.paper.hlvq_trials import COSTS, DISTANCES, INITIALISATIONS, STEPS, HlvqExperiment
 from lvqscope.paper.section import Section, points
 

@@ -35,7 +35,7 @@ class HlvqExperiment:
 
     @cached_property
     def _protocol(self) -> tuple[Array, BaseAnswers, tuple[Array, Array]]:
-        return paper_protocol(self.data, self.component, self.reliability, self.seed)
+        return paper_protocol(self.data, [self.component], self.reliability, self.seed)
 
     @property
     def features(self) -> Array:

@@ -1,15 +1,19 @@
 """Write one data set's part of the report."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from lvqscope.api.model_file import read_model
 from lvqscope.core.names import Source
 from lvqscope.presets import PRESETS
+from lvqscope.ui.report.reasons import HeldOut
 from lvqscope.ui.report.scores import Scores
 from lvqscope.ui.report.section import Classified, render_section
 from lvqscope.workfiles.detectors import read_detectors
 from lvqscope.workfiles.findings import read_findings
+from lvqscope.workfiles.fold_models import read_fold_models
+from lvqscope.workfiles.folds import read_folds
 from lvqscope.workfiles.object_labels import read_label_problems
 from lvqscope.workfiles.objects import StoredObjects
 from lvqscope.workfiles.predictions import read_predictions
@@ -30,6 +34,8 @@ def describe_dataset(
     labels: Path | None = None,
     scores: Path | None = None,
     detection: Path | None = None,
+    folds: Path | None = None,
+    fold_models: Sequence[Path] = (),
     to_section: Path,
     name: str,
     source: Source,
@@ -46,6 +52,7 @@ def describe_dataset(
             read_label_problems(labels),
             Scores(**vars(read_scores(scores))) if scores else None,
             read_work_table(detection) if detection else None,
+            HeldOut(read_folds(folds), partial(read_fold_models, fold_models)) if folds else None,
         )
     store, used = StoredObjects(index, features, segments), read_detectors(detectors) if detectors else None
     html = render_section(

@@ -12,7 +12,6 @@ def fit_context(
     *,
     training_set: Path,
     to_answers: Path,
-    component: str,
     reliability: float,
     precision: float | None,
     seed: int,
@@ -21,7 +20,7 @@ def fit_context(
     by_fold = []
     for fold in progress(range(data.fold_count), "Fitting the base classifier in each fold"):
         train, _ = data.split(fold)
-        features, classes = data.scaled([component], train), len(data.classes)
+        features, classes = data.scaled(list(data.features), train), len(data.classes)
         by_fold.append(
             held_out_base_answers(
                 features, data.codes, data.samples, data.groups, train, classes, reliability, precision, seed

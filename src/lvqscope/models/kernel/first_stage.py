@@ -1,58 +1,36 @@
-"""Train the classifier's first stage, which knows nothing of samples."""
-
-from collections.abc import Mapping
-from dataclasses import dataclass
+"""Train the kernel classifier's first stage, which knows nothing of samples."""
 
 import numpy as np
+from scipy.special import softmax
 
-from lvqscope.core.arrays import Array, Features
-from lvqscope.core.metrics import balanced_accuracy
+from lvqscope.core.arrays import Array
 from lvqscope.models.calibration import calibrating_factor, class_weight_power
-from lvqscope.models.inputs import JoinedColumns
 from lvqscope.models.kernel.kernel_choice import choose_kernel
 from lvqscope.models.kernel.kernel_map import KernelMap
 from lvqscope.models.kernel.kernel_map_fit import KernelMapFitter
-from lvqscope.models.kernel.model import KernelClassifier
-from lvqscope.models.kernel.novelty import NoveltyScale, signs_of_novelty
+from lvqscope.models.kernel.model import KernelClassifier, signs_of_novelty
 from lvqscope.models.kernel.prototypes_fit import PrototypeFitter
-from lvqscope.models.scaling import Scaler
+from lvqscope.models.novelty import NoveltyScale
 from lvqscope.models.settings import ClassifierSettings
 from lvqscope.models.splits import blocks, class_is_taught, independent_shares
+from lvqscope.models.two_stage_fit import Labelled
 
-
-@dataclass(frozen=True)
-class Labels:
-    """The classes, and each training object's class code, group and inner fold."""
-
-    classes: Array
-    codes: Array
-    groups: Array
-    folds: Array
-
-    def splits(self) -> list[tuple[Array, Array]]:
-        """The training and the held-out rows of each fold."""
-        held_out = (self.folds == fold for fold in np.unique(self.folds))
-        return [(np.flatnonzero(~held), np.flatnonzero(held)) for held in held_out]
+_PROTOTYPES_PER_CLASS = 3
 
 
 def fit_first_stage(
-    features: Features,
-    labels: Labels,
-    pictures: Mapping[str, tuple[int, int]],
-    seed: int,
-    settings: ClassifierSettings,
+    labels: Labelled, settings: ClassifierSettings, seed: int
 ) -> tuple[KernelClassifier, Array]:
-    """The model without context, and each object's held-out distances to the classes."""
+    """The model without context, and each object's held-out probabilities."""
     rng, codes, everything = np.random.default_rng(seed), labels.codes, np.arange(len(labels.codes))
-    columns = JoinedColumns.of(features, pictures)
-    scaler, scaled = _scale_in_place(columns.joined(features, slice(None)))
+    columns, scaled = labels.columns, labels.scaled
     kernel = choose_kernel(scaled, columns.parts, codes, labels.groups, seed)
 
     maps = KernelMapFitter(scaled, codes, kernel, rng)
     scores, gaps, distances = np.empty((3, len(codes), len(labels.classes)))
     for train, test in labels.splits():
-        scores[test], gaps[test] = _mapped(maps.fit(train), scaled, test)
-    kernel_map = maps.fit(everything)
+        scores[test], gaps[test] = _mapped(maps.fit(train)[0], scaled, test)
+    kernel_map, landmark_rows = maps.fit(everything)
     axes = maps.appearance_axes()
     looks = scaled @ axes
     held_out = np.hstack([scores, looks])
@@ -61,9 +39,8 @@ def fit_first_stage(
     # An object whose class its fold never saw says nothing about where that class will lie.
     taught = class_is_taught(codes, labels.folds)
     weights = taught * independent_shares(codes, labels.groups)
-    fitter = PrototypeFitter(
-        held_out, codes, weights, kernel.inverse_temperature, settings.prototypes_per_class, rng
-    )
+    per_class = settings.prototypes_per_class or _PROTOTYPES_PER_CLASS
+    fitter = PrototypeFitter(held_out, codes, weights, kernel.inverse_temperature, per_class, rng)
     for train, test in labels.splits():
         distances[test] = fitter.fit(train).nearest(held_out[test])[0]
 
@@ -79,28 +56,20 @@ def fit_first_stage(
     model = KernelClassifier(
         classes=labels.classes,
         columns=columns,
-        scaler=scaler,
+        scaler=labels.scaler,
         kernel_map=kernel_map,
+        landmark_ids=labels.ids[landmark_rows],
         appearance_axes=axes,
         prototypes=prototypes,
         novelty=NoveltyScale.fit(signs[ordinary], answers[ordinary], len(labels.classes)),
         column_relevances=maps.relevances(kernel_map),
         context=None,
         summary={
-            "accuracy": float(np.mean(answers == codes)),
-            "balanced_accuracy": balanced_accuracy(codes, answers),
             "ridge": kernel.ridge,
             "class_weight_power": power,
         },
     )
-    return model, distances
-
-
-def _scale_in_place(matrix: Array) -> tuple[Scaler, Array]:
-    scaler = Scaler.fit(matrix)
-    for rows in blocks(len(matrix)):
-        matrix[rows] = scaler.transform(matrix[rows])
-    return scaler, matrix
+    return model, softmax(-distances, axis=1)
 
 
 def _mapped(kernel_map: KernelMap, scaled: Array, rows: Array) -> tuple[Array, Array]:

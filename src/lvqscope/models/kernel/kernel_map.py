@@ -34,6 +34,15 @@ class KernelMap:
         gaps[:, present] = nearest
         return similarity(distances) @ self.coefficients + self.offsets, gaps
 
+    def pulls(self, scaled: Array, answers: Array, rivals: Array) -> Array:
+        """(objects, landmarks): what each landmark adds to the lead of one class's coordinate over another's.
+
+        Similarities are counted above the object's mean one, since the part that all share singles out none.
+        """
+        near = similarity(squared_euclidean(scaled * self.column_weights, self.landmarks))
+        near = np.maximum(near - near.mean(axis=1, keepdims=True), 0)
+        return near * (self.coefficients.T[answers] - self.coefficients.T[rivals])
+
     def squared_slopes(self, scaled: Array) -> Array:
         """The squared derivative of the map in each scaled column, as a mean over these objects."""
         points = scaled * self.column_weights

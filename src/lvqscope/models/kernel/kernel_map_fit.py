@@ -28,8 +28,8 @@ class KernelMapFitter:
     kernel: Kernel
     rng: np.random.Generator
 
-    def fit(self, rows: Array) -> KernelMap:
-        """The map for these rows.
+    def fit(self, rows: Array) -> tuple[KernelMap, Array]:
+        """The map for these rows, and those of them that are its landmarks.
 
         A pilot map, fitted to some of the rows, shows which columns matter and which objects are hard.
         """
@@ -43,8 +43,8 @@ class KernelMapFitter:
         weights *= np.linalg.norm(start) / np.linalg.norm(weights)
 
         count = np.clip(len(self.codes) // 6, *_LANDMARKS)
-        landmarks = rows if len(rows) <= count else self._hard_rows(rows, some, pilot, count)
-        return self._regression(rows, self._by_class(landmarks), weights.astype(np.float32))
+        landmarks = self._by_class(rows if len(rows) <= count else self._hard_rows(rows, some, pilot, count))
+        return self._regression(rows, landmarks, weights.astype(np.float32)), landmarks
 
     def relevances(self, kernel_map: KernelMap) -> Array:
         """Each column's share in the mean metric that the map induces, like the diagonal of GMLVQ's ΩᵀΩ."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lvqscope.core.arrays import Array
-from lvqscope.models.distances import squared_euclidean
+from lvqscope.models.distances import nearest_of_each_class, squared_euclidean
 
 
 @dataclass(frozen=True)
@@ -35,15 +35,3 @@ class Prototypes:
         """Only the prototypes that stand for one of these objects: the nearest of its class to it."""
         busy = np.unique(self.nearest(coordinates)[1][np.arange(len(codes)), codes])
         return replace(self, positions=self.positions[busy], codes=self.codes[busy])
-
-
-def nearest_of_each_class(distances: Array, codes: Array) -> Array:
-    """(objects, classes) columns of `distances`, whose classes are the ascending `codes`."""
-    counts = np.bincount(codes)
-    starts = np.cumsum(counts) - counts
-    nearest, least = np.tile(starts, (len(distances), 1)), distances[:, starts]
-    for place in range(1, counts.max()):
-        columns = starts + np.minimum(place, counts - 1)
-        nearest = np.where(distances[:, columns] < least, columns, nearest)
-        least = np.minimum(least, distances[:, columns])
-    return nearest

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lvqscope.core.arrays import Array, dense
-from lvqscope.models.distances import squared_euclidean
+from lvqscope.models.distances import nearest_of_each_class, squared_euclidean
 from lvqscope.models.initialisation import class_clusters, group_means
-from lvqscope.models.kernel.prototypes import Prototypes, nearest_of_each_class
+from lvqscope.models.kernel.prototypes import Prototypes
 from lvqscope.models.optimiser import most_probable
 from lvqscope.models.probabilities import cross_entropy
 

@@ -13,6 +13,8 @@ class Component(Protocol):
 
     resolution: float
     """A mean distance this small is rounding noise: the component is constant."""
+    unit: float
+    """The length, in the data, of one inner unit."""
 
     def __init__(self, values: Array) -> None: ...
 
@@ -28,6 +30,7 @@ class Euclidean:
 
     def __init__(self, values: Array) -> None:
         self._coordinates = Coordinates.of(values)
+        self.unit = self._coordinates.unit
 
     def inward(self, values: Array) -> Array:
         return self._coordinates.exact(values)
@@ -43,6 +46,7 @@ class CauchySchwarz:
     """The divergence ignores a vector's length, so prototypes are reported as frequencies that sum to one."""
 
     resolution = 1e-14
+    unit = 1.0
 
     def __init__(self, values: Array) -> None:
         pass

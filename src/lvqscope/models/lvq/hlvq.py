@@ -33,6 +33,7 @@ class HLVQ(GradientModel):
     Attributes
     ----------
     weights_ : α.
+    distance_factors_ : αⱼ / mⱼ, for distances in the units of the data.
     weight_course_ : a row of α for each of `course_steps_`, from the start to the end of training.
     """
 
@@ -72,6 +73,11 @@ class HLVQ(GradientModel):
     @property
     def weights_(self) -> Array:
         return self.weight_course_[-1]
+
+    @property
+    def distance_factors_(self) -> Array:
+        units = np.array([kind.unit for kind, _ in self._components])
+        return self.weights_ / self._metric.mean_distances / units**2
 
     @property
     def weight_course_(self) -> Array:

@@ -1,7 +1,7 @@
 """The objects on offer for labelling, and what the user has said about them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.core.arrays import Array, Features
+from lvqscope.models.settings import ClassifierSettings
 
 Chosen: TypeAlias = Literal["random", "varied", "uncertain", "review", "check"]
 
@@ -48,3 +49,4 @@ class Gallery:
     thumbnail: Callable[[int], bytes]
     """A row's small JPEG."""
     seed: int
+    training: ClassifierSettings = field(default_factory=ClassifierSettings)

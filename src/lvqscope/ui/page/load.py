@@ -7,12 +7,18 @@ import pandas as pd
 
 from lvqscope.api.object_labels import object_labels, without_sole_class
 from lvqscope.core.errors import InputError
+from lvqscope.models.settings import ClassifierSettings
 from lvqscope.ui.page.gallery import Gallery
 from lvqscope.workfiles.objects import StoredObjects
 
 
 def load_gallery(
-    name: str, store: StoredObjects, folder: Path, own_labels: pd.DataFrame | None, seed: int
+    name: str,
+    store: StoredObjects,
+    folder: Path,
+    own_labels: pd.DataFrame | None,
+    training: ClassifierSettings,
+    seed: int,
 ) -> Gallery:
     """The accepted objects of a data set whose features have been computed."""
     if store.objects.empty:
@@ -29,4 +35,5 @@ def load_gallery(
         folder=folder,
         thumbnail=cache(lambda row: store.thumbnails([row])[0]),
         seed=seed,
+        training=training,
     )

@@ -16,8 +16,11 @@ PICTURES = {name: shape for name, component in COMPONENTS.items() if (shape := c
 class Refitter:
     """Fits and classifies by row of a gallery, with only those in use in memory. Not for two threads."""
 
-    def __init__(self, read_features: Callable[[Array], Features], seed: int) -> None:
+    def __init__(
+        self, read_features: Callable[[Array], Features], settings: ClassifierSettings, seed: int
+    ) -> None:
         self._read_features = read_features
+        self._settings = settings
         self._seed = seed
         self._rows = np.empty(0, dtype=int)
         self._features: Features = {}
@@ -43,7 +46,7 @@ class Refitter:
     def fit(self, rows: Array, labels: Array) -> tuple[Classifier, Array]:
         """A model for labels of two classes or more, and each row's held-out probabilities."""
         data = TrainingData(self.features(rows), labels, np.arange(len(rows)), None, PICTURES)
-        return fit_classifier(data, ClassifierSettings(), self._seed)
+        return fit_classifier(data, self._settings, self._seed)
 
     def classify(self, model: Classifier, rows: Array) -> Evidence:
         return model.classify(self.features(rows))

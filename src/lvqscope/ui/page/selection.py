@@ -6,6 +6,7 @@ from collections.abc import Callable, Container
 import numpy as np
 
 from lvqscope.core.arrays import Array, Features
+from lvqscope.models.settings import ClassifierSettings
 from lvqscope.ui.page.gallery import Answers, Chosen, labelled
 from lvqscope.ui.page.opinion import Opinion
 from lvqscope.ui.page.refitter import Refitter
@@ -33,8 +34,10 @@ class Selector:
     doubtful last time, and the next stretch of the gallery, so that doubtful objects gather from all of it.
     """
 
-    def __init__(self, read_features: Callable[[Array], Features], size: int, seed: int) -> None:
-        self.refitter = Refitter(read_features, seed)
+    def __init__(
+        self, read_features: Callable[[Array], Features], size: int, settings: ClassifierSettings, seed: int
+    ) -> None:
+        self.refitter = Refitter(read_features, settings, seed)
         self.opinion: Opinion | None = None
         rng = np.random.default_rng(seed)
         self._set_aside, self._others = np.split(rng.permutation(size), [round(size * _SET_ASIDE)])

@@ -71,7 +71,7 @@ class Session:
         self._changed = threading.Event()
         self._closed = False
 
-        self._selector = Selector(gallery.features, len(gallery.objects), gallery.seed)
+        self._selector = Selector(gallery.features, len(gallery.objects), gallery.training, gallery.seed)
         self._selector.refit(self._current())
         self._worker = threading.Thread(target=self._keep_learning, daemon=True)
         self._worker.start()

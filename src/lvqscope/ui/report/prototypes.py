@@ -9,6 +9,7 @@ from lvqscope.api.model import Model
 from lvqscope.core.arrays import Array
 from lvqscope.features.catalogue import COMPONENTS
 from lvqscope.io.pictures import jpeg, stretched
+from lvqscope.models.table import classifier_name
 
 _TRAITS = 4
 _NAMED_RELEVANCES = 15
@@ -20,10 +21,11 @@ class Card:
     number: int
     name: str
     members: int
-    mean: bytes
+    picture: bytes
+    """The prototype itself, if it has pixels. For the kernel, the mean of its members."""
     examples: list[bytes]
     traits: list[tuple[str, float]]
-    """For a table: the columns in which the members stand out, in standard deviations."""
+    """Without a picture of its own: the columns in which it stands out, in standard deviations."""
 
 
 @dataclass(frozen=True)
@@ -35,32 +37,55 @@ class Relevances:
 
 def prototype_cards(model: Model, examples: int) -> list[Card]:
     portraits, classifier = model.portraits, model.classifier
-    shape, columns = _shape(portraits.component), model.origin.columns[portraits.component]
+    shape = picture_shape(portraits.component)
+    pixels = classifier.prototype_features.get(portraits.component, portraits.means)
+    deviations = classifier.prototype_deviations or {portraits.component: portraits.means}
+    names = [name for component in deviations for name in column_names(model, component)]
     cards = []
-    for index, mean in enumerate(portraits.means):
+    for index, values in enumerate(np.hstack(list(deviations.values()))):
         pictures = [picture for picture in portraits.examples[index, :examples].tolist() if picture]
-        striking = () if pictures or not mean.any() else np.argsort(-np.abs(mean))[:_TRAITS]
+        striking = () if shape or not values.any() else np.argsort(-np.abs(values))[:_TRAITS]
         cards.append(
             Card(
                 number=index + 1,
                 name=str(classifier.classes[classifier.prototype_classes[index]]),
                 members=int(portraits.members[index]),
-                mean=jpeg(_enlarged(stretched(mean.reshape(shape)))) if shape and pictures else b"",
+                picture=jpeg(_enlarged(stretched(pixels[index].reshape(shape))))
+                if shape and pictures
+                else b"",
                 examples=pictures,
-                traits=[(columns[column], float(mean[column])) for column in striking],
+                traits=[(names[column], float(values[column])) for column in striking],
             )
         )
     return sorted(cards, key=lambda card: card.name)
+
+
+def method_sentence(model: Model) -> str:
+    """Which classifier this is, and what decides in it."""
+    name = classifier_name(model.classifier)
+    if name == "kernel":
+        return (
+            "The model is kernel regression: an object's likeness to single training objects decides. "
+            "With training.method: gmlvq, pictured prototypes do."
+        )
+    decides = ": the nearest of its prototypes decides" if model.classifier.prototype_features else ""
+    return f"The model is {name}{decides}."
+
+
+def column_names(model: Model, component: str) -> list[str]:
+    """With their component, if there are several."""
+    columns = model.origin.columns
+    return [f"{component}: {name}" for name in columns[component]] if len(columns) > 1 else columns[component]
 
 
 def relevances(model: Model) -> Relevances:
     maps = []
     named: list[tuple[str, float]] = []
     for component, values in model.classifier.relevances.items():
-        if shape := _shape(component):
+        if shape := picture_shape(component):
             maps.append((component, _heat_map(values.reshape(shape), _typical_object(model))))
         else:
-            named += zip(model.origin.columns[component], values.tolist(), strict=True)
+            named += zip(column_names(model, component), values.tolist(), strict=True)
     components = [
         (
             name,
@@ -72,12 +97,12 @@ def relevances(model: Model) -> Relevances:
     return Relevances(components, maps, sorted(named, key=lambda pair: -pair[1])[:_NAMED_RELEVANCES])
 
 
-def _shape(component: str) -> tuple[int, int] | None:
+def picture_shape(component: str) -> tuple[int, int] | None:
     return COMPONENTS[component].picture if component in COMPONENTS else None
 
 
 def _typical_object(model: Model) -> Array | None:
-    shape = _shape(model.portraits.component)
+    shape = picture_shape(model.portraits.component)
     return (model.portraits.members @ model.portraits.means).reshape(shape) if shape else None
 
 

@@ -10,13 +10,14 @@ from lvqscope.evaluation.scores import HeldOutScores
 from lvqscope.io.figures import COLOURS, GREY, figure, png
 
 METHODS = {
-    "selected": "The prototype model that you get",
-    "svm": "Support vector machine, on the same features",
-    "random_forest": "Random forest, on the same features",
-    "gmlvq": "GMLVQ, on the paper's features",
-    "glvq": "GLVQ, on the paper's features",
-    "lvq1": "LVQ1, on the paper's features",
-    "active_lvq": "Active LVQ, on the paper's features",
+    "selected": "The model that you get",
+    "svm": "Support vector machine",
+    "random_forest": "Random forest",
+    "gmlvq": "GMLVQ with a metric for each class",
+    "gmlvq_paper_features": "The same on the paper's features alone",
+    "glvq": "GLVQ",
+    "lvq1": "LVQ1",
+    "active_lvq": "Active LVQ",
     "base": "Hierarchical linear discriminant",
     "hlvq": "HLVQ with the sample's context",
     "hlvq_cs": "HLVQ with Cauchy-Schwarz context",

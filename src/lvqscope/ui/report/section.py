@@ -19,7 +19,8 @@ from lvqscope.ui.report.findings import findings_view, findings_warnings
 from lvqscope.ui.report.found import MOST_ROWS, describe_found
 from lvqscope.ui.report.found_warnings import segmentation_warnings
 from lvqscope.ui.report.page import render
-from lvqscope.ui.report.prototypes import prototype_cards, relevances
+from lvqscope.ui.report.prototypes import method_sentence, prototype_cards, relevances
+from lvqscope.ui.report.reasons import HeldOut
 from lvqscope.ui.report.samples import (
     confidence_sentences,
     novelty_warnings,
@@ -44,6 +45,7 @@ class Classified:
     """None if the model came from elsewhere."""
     detection: pd.DataFrame | None
     """As detection.csv; None without marked frames."""
+    held_out: HeldOut | None
 
 
 def render_section(
@@ -110,7 +112,12 @@ def _add_predictions(
         sentences.append("The labels name one class, so the objects are only counted.")
     elif scores:
         first, *others = accuracy_sentences(scores)
-        sentences += [first, *confidence_sentences(predictions, applied=False), *others]
+        sentences += [
+            first,
+            *confidence_sentences(predictions, applied=False),
+            *others,
+            method_sentence(model),
+        ]
         sentences += context_sentences(scores, model.classifier.uses_context)
         warnings += split_warnings(scores, predictions[predictions["label"] != ""])
         view["scores"] = scores
@@ -120,6 +127,7 @@ def _add_predictions(
             f"The model learned from {counted(origin.labelled_objects, 'label')} of {origin.dataset}."
         )
         sentences += confidence_sentences(predictions, applied=True)
+        sentences.append(method_sentence(model))
         if origin.simulated and not view["simulated"]:
             warnings.append(
                 "The model was trained on simulated images. Its answers say nothing about real ones."
@@ -127,8 +135,11 @@ def _add_predictions(
     view |= {
         "samples": sample_results(samples, name, budget // 8),
         "cards": prototype_cards(model, examples=3 if len(model.portraits.members) * 50_000 < budget else 1),
+        "prototypes_decide": bool(model.classifier.prototype_features),
         "relevances": relevances(model),
-        "explorer": explorer_data(store, predictions, classified.predictions.suspects, budget // 2),
+        "explorer": explorer_data(
+            store, predictions, classified.predictions.suspects, model, classified.held_out, budget // 2
+        ),
         "object_count": len(predictions),
         "far_count": int(predictions["far"].sum()),
         "problems": problems,

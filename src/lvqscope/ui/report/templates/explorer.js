@@ -7,12 +7,31 @@ function element(tag, ...children) {
   return node;
 }
 
+function signed(name, amount) {
+  const node = element("span", `${name}\u00a0${amount < 0 ? "−" : "+"}${Math.abs(amount).toFixed(3)}`);
+  node.className = amount < 0 ? "against" : "for";
+  return node;
+}
+
+// One digit a region, from 0 (most for the rival) through 4 (neither) to 8 (most for the answer).
+function regionMap(digits, [rows, columns]) {
+  const canvas = Object.assign(document.createElement("canvas"), { width: columns, height: rows });
+  const pixels = [...digits].flatMap((digit) => [
+    ...(digit < 4 ? [213, 94, 0] : [0, 114, 178]),
+    Math.abs(digit - 4) * 63,
+  ]);
+  canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(pixels), columns), 0, 0);
+  canvas.title = "The object's box, front to the right";
+  return canvas;
+}
+
 function explore(root) {
   const data = JSON.parse(root.querySelector("script").textContent);
   const suspects = new Set(data.suspects);
   const objects = data.rows.map((row, index) => ({
     ...Object.fromEntries(data.columns.map((column, place) => [column, row[place]])),
     picture: data.pictures[index],
+    reasons: data.reasons[index],
     suspect: suspects.has(index),
   }));
   const [kind, search, count, body, more] = ["select", "input", "output", "tbody", "button"].map((tag) =>
@@ -23,6 +42,24 @@ function explore(root) {
   function prototypeCell(number, distance) {
     const card = root.closest("section").querySelector(`.cards [data-prototype="${number}"]`);
     return element("td", card.cloneNode(true), element("small", `distance ${distance}`));
+  }
+
+  function reasonsCell({ components = [], features = [], regions, examples = [] } = {}) {
+    const lines = (amounts, names) => amounts.map(([place, amount]) => signed(names[place], amount));
+    const example = ([id, label]) => {
+      const [name, src] = data.examples[id] ?? [];
+      const picture = src ? [Object.assign(new Image(), { src, alt: "" })] : [];
+      return element("figure", ...picture, element("figcaption", element("b", label), name ? ` ${name}` : ""));
+    };
+    const cell = element(
+      "td",
+      ...(regions ? [regionMap(regions, data.regionShape)] : []),
+      element("div", ...lines(components, data.components).flatMap((line) => [line, " "])),
+      ...lines(features, data.features).map((line) => element("div", line)),
+      ...examples.map(example),
+    );
+    cell.className = "reasons";
+    return cell;
   }
 
   function rowOf(object) {
@@ -37,6 +74,7 @@ function explore(root) {
       element("td", element("b", object.predicted), ...facts.map((fact) => element("div", fact))),
       prototypeCell(object.prototype, object.distance),
       prototypeCell(object.rival_prototype, object.rival_distance),
+      reasonsCell(object.reasons),
     );
   }
 

@@ -3,29 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lvqscope.core.arrays import Array
 
 SIGNS = 3
+"""Every classifier gives two signs of a new class, and then one of junk."""
 
 _FAR_SHARE = 0.01
 _KEPT_QUANTILES = 1001
-_MOST_DEVIATIONS = 4  # ordinary objects have the odd extreme value too
 # With few objects, a class's level leans on the common one, and the spreads on these usual values.
 _PSEUDOCOUNT = 5
 _USUAL_SPREADS = np.array([0.8, 0.4, 0.8])
-
-
-def signs_of_novelty(scaled: Array, scores: Array, gaps: Array, answers: Array) -> Array:
-    """(objects, 3): far from the answer's landmarks, far from its unit vector, and extreme in any columns.
-
-    `scores` and `gaps` are what the kernel map makes of `scaled`. The scores keep nothing but the differences
-    between classes, and the landmarks' weights all but ignore some columns, so it takes all three signs.
-    """
-    gap = gaps[np.arange(len(answers)), answers]
-    miss = np.square(scores - np.eye(scores.shape[1])[answers]).sum(axis=1)
-    extremity = np.minimum(np.square(scaled), _MOST_DEVIATIONS**2).mean(axis=1)
-    return np.column_stack([np.log(gap + 1e-4), miss, np.log(extremity + 1e-2)])
 
 
 @dataclass(frozen=True)
@@ -39,7 +28,8 @@ class NoveltyScale:
     limit: float
 
     @classmethod
-    def fit(cls, signs: Array, answers: Array, class_count: int) -> "NoveltyScale":
+    def fit(cls, signs: Array, answers: Array, class_count: int, weights: ArrayLike = 1) -> "NoveltyScale":
+        """`weights` say how much each sign counts."""
         common = np.median(signs, axis=0)
         levels = np.tile(common, (class_count, 1))
         for code in np.unique(answers):
@@ -51,7 +41,7 @@ class NoveltyScale:
             axis=0,
             weights=[len(signs), _PSEUDOCOUNT],
         )
-        spreads = np.maximum(spreads, 0.05)
+        spreads = np.maximum(spreads, 0.05) / weights
         strangeness = _strangeness(excess / spreads)
         # Under a hundred objects, even the strangest is too ordinary, so an exponential tail is added.
         tail = max(0, -np.log(_FAR_SHARE * (len(signs) + 1)))
