@@ -110,7 +110,7 @@ def test_in_a_marked_frame_a_clump_is_split_and_what_has_no_mark_is_no_object(ru
     assert problems.empty
 
 
-def test_a_marked_object_that_the_border_cuts_counts_but_does_not_test_the_model(run):
+def test_a_marked_object_that_the_border_cuts_counts_but_does_not_train(run):
     objects = run([*MARKS, ((396, 140), "a")], "all")[1]
     assert by_place(objects[objects["chosen"] != ""]) == {(396, 140): "a"}
 

@@ -11,7 +11,7 @@ from lvqscope.core.pixels import rescale
 from lvqscope.detectors.grains.rules import GrainRules
 from lvqscope.detectors.interface import Examples
 from lvqscope.detectors.learned.detector import LearnedDetector
-from lvqscope.detectors.rejection import AT_BORDER, UNLIKE_THE_MARKED
+from lvqscope.detectors.rejection import AT_BORDER, TOO_SMALL, UNLIKE_THE_MARKED
 from lvqscope.detectors.storage import detector_arrays, detector_from
 from lvqscope.evaluation.detection import Tally, tally
 from tests.detectors.scenes import accepted, centres, disc, draw, nearest
@@ -117,3 +117,9 @@ def test_without_any_mark_the_rules_find_the_objects():
     by_rules = accepted(untaught.rules.detect(Frame(image)))
     assert by_rules
     assert tally([Mark(*xy) for xy in centres(by_rules)], untaught.detect(Frame(image)), 2, SIZE).f1 == 1
+
+
+def test_what_is_well_below_the_smallest_marked_object_is_rejected(detector):
+    assert detector.shortest * detector.object_length == pytest.approx(0.8 * 16, rel=0.15)
+    found = replace(detector, shortest=24 / detector.object_length).detect(Frame(slide(10)[0]))
+    assert [round(one.length / 16) for one in found if one.reason == TOO_SMALL] == [1, 1]

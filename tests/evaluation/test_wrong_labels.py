@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
 
-from lvqscope.evaluation.wrong_labels import likely_wrong
+from lvqscope.core.names import NOT_AN_OBJECT
+from lvqscope.evaluation.wrong_labels import forgotten_marks, likely_wrong
 
 
 def two_classes(first):
@@ -39,3 +41,15 @@ def test_most_flipped_labels_are_found_and_few_others():
     found = likely_wrong(probabilities, truth ^ flipped)
     assert flipped[found].mean() > 0.9
     assert flipped[found].sum() > 0.8 * flipped.sum()
+
+
+@pytest.mark.parametrize(
+    ("real", "debris", "picked", "dropped"),
+    [(8, 4, False, 8), (8, 0, False, 5), (8, 40, False, 0), (8, 4, True, 0)],
+)
+def test_many_non_objects_that_look_real_are_taken_for_forgotten_marks(real, debris, picked, dropped):
+    labels = np.array([NOT_AN_OBJECT] * (real + debris) + ["oak"] * 20)
+    as_debris = np.repeat([0.02, 0.7, 0.01], [real, debris, 20])
+    probabilities, classes = np.column_stack([as_debris, 1 - as_debris]), np.array([NOT_AN_OBJECT, "oak"])
+    forgotten = forgotten_marks(labels, np.full(len(labels), not picked), classes, probabilities)
+    assert forgotten.sum() == forgotten[:real].sum() == dropped

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from lvqscope.core.names import NOT_AN_OBJECT, Marked
+from lvqscope.core.names import CUT, NOT_AN_OBJECT, Marked
 from lvqscope.evaluation.end_to_end import rows_of
 from lvqscope.evaluation.matching import match_labels
 from lvqscope.io.labels import read_labels
@@ -54,11 +54,11 @@ def object_labels(
         matched = matched[found["accepted"]].reset_index(drop=True)
         labels = labels.mask(matched["label"] != "", matched)
     if outcomes is not None and len(outcomes):
-        labels.loc[_brought_in_at_the_border(objects, outcomes) & (labels["chosen"] == ""), "chosen"] = "cut"
+        labels.loc[_brought_in_at_the_border(objects, outcomes) & (labels["chosen"] == ""), "chosen"] = CUT
     return labels.replace({"label": respellings(labels["label"])}), problems
 
 
 def _brought_in_at_the_border(objects: pd.DataFrame, outcomes: pd.DataFrame) -> pd.Series:
-    """Detection rejects such objects in new frames, so their labels do not test the model."""
+    """Detection rejects such objects in new frames, so they neither train nor test the model."""
     inner = objects.index.isin(rows_of(objects, outcomes, "carrier"))
     return objects["amended"] & objects["image"].isin(outcomes["image"].unique()) & ~inner

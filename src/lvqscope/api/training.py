@@ -1,10 +1,13 @@
 """Train the classifier that users get on a part of the training set, with an estimate of its errors."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lvqscope.api.model import Trained
 from lvqscope.core.arrays import Array, dense, places_in, subset
 from lvqscope.evaluation.training_set import TrainingSet
+from lvqscope.evaluation.wrong_labels import forgotten_marks
 from lvqscope.models.fit import fit_classifier
 from lvqscope.models.interface import Classifier, TrainingData
 from lvqscope.models.settings import ClassifierSettings
@@ -26,6 +29,10 @@ def fit_and_hold_out(
     used = allowed & (data.folds >= 0)
     seen = _training_data(data, used)
     classifier, held_out = fit_classifier(seen, settings, seed)
+    if (forgotten := forgotten_marks(seen.labels, data.unbiased[used], classifier.classes, held_out)).any():
+        # They stay among the errors below, in case they are debris after all.
+        cleaned = replace(seen, labels=np.where(forgotten, "", seen.labels))
+        classifier, held_out = fit_classifier(cleaned, settings, seed)
 
     def classified(chosen: Array) -> Array:
         return classifier.classify(subset(data.features, chosen)).probabilities

@@ -17,5 +17,8 @@ NOT_AN_OBJECT = "not_an_object"
 UNKNOWN_CLASS = "unknown_class"
 """In a sample's fractions, the objects that fit no class of the model."""
 
+CUT = "cut"
+"""In place of why a label was chosen: its object lies at the border, so it counts but does not train."""
+
 SIMULATED_NOTE = "simulated.txt"
 """Lies among simulated frames, so that every report on them says what they are."""

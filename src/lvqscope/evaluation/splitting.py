@@ -7,6 +7,7 @@ import pandas as pd
 
 from lvqscope.core.arrays import Array, Features, dense
 from lvqscope.core.errors import InputError
+from lvqscope.core.names import CUT
 from lvqscope.evaluation.folds import make_folds
 from lvqscope.evaluation.training_set import TrainingSet
 from lvqscope.models.settings import MOST_CLASSES
@@ -28,7 +29,9 @@ def split_objects(
     one_class_will_do: bool = False,
 ) -> tuple[Array, TrainingSet]:
     """Each object's fold or −1, and the training set. `labels` has each object's `label` and `chosen`."""
-    codes, classes = pd.factorize(labels["label"].mask(labels["label"] == ""), sort=True)
+    codes, classes = pd.factorize(
+        labels["label"].mask((labels["label"] == "") | (labels["chosen"] == CUT)), sort=True
+    )
     samples = pd.factorize(objects["sample"], sort=True)[0]
     known = np.flatnonzero(codes >= 0)
     # An object's twin lies at the same place in an identical image.

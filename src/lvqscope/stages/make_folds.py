@@ -34,7 +34,9 @@ def make_folds(
         hint = f" {unused} labels could not be used: see label_problems.csv." if unused else ""
         raise InputError(f"{name}: {error}{hint}") from None
     log.info("%s: %d folds hold out whole %ss", name, folds.max() + 1, data.unit)
-    write_csv(store.objects[["object_id"]].assign(fold=folds)[given["label"] != ""], to_table)
+    write_csv(
+        store.objects[["object_id"]].assign(fold=folds)[(given["label"] != "") & (folds >= 0)], to_table
+    )
     write_folds(
         to_folds, folds, store.objects["batch"].to_numpy(), store.objects["slot"].to_numpy(), store.batches
     )

@@ -16,9 +16,9 @@ from lvqscope.detectors.learned import network
 from lvqscope.detectors.learned.ellipses import POSITION, boxes_around, zoomed
 from lvqscope.detectors.learned.peaks import find_ellipses
 from lvqscope.detectors.learned.sheets import read_sheets, some_frames, usual_contrast, working_zoom
-from lvqscope.detectors.learned.survey import extent_of, rules_for
+from lvqscope.detectors.learned.survey import extent_of, rules_for, shortest_object
 from lvqscope.detectors.learned.working_image import working_image
-from lvqscope.detectors.rejection import UNLIKE_THE_MARKED
+from lvqscope.detectors.rejection import TOO_SMALL, UNLIKE_THE_MARKED
 
 _WIDTHS = (16, 32, 48)
 _STEPS = 2500
@@ -54,6 +54,8 @@ class LearnedDetector(Detector):
     """`object_length` in the pixels that the network sees."""
     contrast: float
     """The unit of the network's input: see `working_image.network_input`."""
+    shortest: float = 0.0
+    """In typical lengths: see `shortest_object`."""
     threshold: float = 0.4
     rules_vote: float = 0.0
     """Added to the score of whatever the rules accept. At 0 they do not search at all."""
@@ -83,6 +85,7 @@ class LearnedDetector(Detector):
             weights=network.flattened(layers, _WIDTHS),
             working_length=zoom * rules.object_length,
             contrast=contrast,
+            shortest=shortest_object(rules, frames),
             rules_vote=0.0 if marks else 1.0,
         )
 
@@ -93,7 +96,7 @@ class LearnedDetector(Detector):
         listed = _without_echoes([each for each in candidates if self.merit(each) >= _NEAR_MISS], self)
         shapes = self.outline_at(frame.pixels, [each.mark for each in listed])
         objects = [
-            shape if self.merit(each) >= 1 else replace(shape, reason=shape.reason or UNLIKE_THE_MARKED)
+            replace(shape, reason=shape.reason or self._reason(each, shape))
             for each, shape in zip(listed, shapes, strict=True)
         ]
         return sorted(objects, key=lambda found: (found.y, found.x))
@@ -113,6 +116,11 @@ class LearnedDetector(Detector):
     def merit(self, candidate: Candidate) -> float:
         """1 or more if it is an object."""
         return (candidate.score + candidate.seconded * self.rules_vote) / self.threshold
+
+    def _reason(self, candidate: Candidate, shape: Detection) -> str:
+        if self.merit(candidate) < 1:
+            return UNLIKE_THE_MARKED
+        return TOO_SMALL if shape.length < self.shortest * self.object_length else ""
 
     def orient(self, image: Image, shapes: Sequence[Detection]) -> list[Detection]:
         return self.rules.orient(image, shapes)

@@ -30,6 +30,9 @@ _EDGE_SPAN = 3
 _AGREEMENT = 1.6
 """Within this factor of the length around the points, the rules' own measure is the finer one."""
 _DECISIVE = 0.8
+_MEASURED_FRAMES = 30
+_SMALLEST_QUANTILE = 0.01
+_BELOW_THE_SMALLEST = 0.8
 
 
 def rules_for(examples: Examples, frames: Sequence[MarkedFrame]) -> Detector:
@@ -46,6 +49,19 @@ def rules_for(examples: Examples, frames: Sequence[MarkedFrame]) -> Detector:
         if 1 / _AGREEMENT < unaided.object_length / length < _AGREEMENT:
             return unaided
     return examples.rules.fit(replace(examples, object_length=length))
+
+
+def shortest_object(rules: Detector, frames: Sequence[MarkedFrame]) -> float:
+    """A length, as a share of the typical one, that is well below that of the smallest marked objects.
+
+    The network is taught to ignore size within wide limits, so a scrap of the right colour can pass. Lengths
+    are those of the rules' outlines, since boxes may be loose.
+    """
+    shapes = (
+        shape for frame in frames[:_MEASURED_FRAMES] for shape in rules.outline_at(frame.read(), frame.marks)
+    )
+    lengths = [shape.length / rules.object_length for shape in shapes if shape.accepted]
+    return _BELOW_THE_SMALLEST * float(np.quantile(lengths or [0], _SMALLEST_QUANTILE, method="lower"))
 
 
 def has_size(mark: Mark) -> bool:
