@@ -1,4 +1,4 @@
-"""Each sample's shares from raw frames, through `lvqscope run` with defaults, against the publishers' counts."""
+"""Shares from raw frames, through `lvqscope run` with defaults, against the publishers' counts."""
 
 import argparse
 from pathlib import Path
