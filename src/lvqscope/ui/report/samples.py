@@ -48,7 +48,9 @@ def sample_results(samples: pd.DataFrame, dataset: str, budget: int) -> SampleRe
 def result_sentences(samples: pd.DataFrame) -> list[str]:
     alone = samples["sample"].nunique() == 1
     samples = without_guesses(_counted_rows(samples)).dropna(subset="fraction")
-    if samples.empty:
+    strangers = (samples["class"] == UNKNOWN_CLASS) & (samples["fraction"] > 0)
+    samples = samples if strangers.any() else samples[samples["class"] != UNKNOWN_CLASS]
+    if samples["class"].nunique() < 2:  # "100% sperm" says nothing
         return []
     by_class = samples.groupby("class")["fraction"].mean().sort_values(ascending=False)
     if samples["sample"].nunique() == 1:
