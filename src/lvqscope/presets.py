@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from lvqscope.core.names import Source
+
 
 @dataclass(frozen=True)
 class Preset:
@@ -22,6 +24,9 @@ class Preset:
     has_acrosome: bool
     simulator: str
     """The module that draws simulated frames."""
+
+    def rules_for(self, source: Source) -> str:
+        return self.crop_rules if source == "crops" else self.frame_rules
 
 
 PRESETS: Mapping[str, Preset] = {

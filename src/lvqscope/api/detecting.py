@@ -40,7 +40,7 @@ def examples_for(
     polarity: Polarity | None = None,
     seed: int = 0,
 ) -> Examples:
-    rules = PRESETS[preset].crop_rules if source == "crops" else PRESETS[preset].frame_rules
+    rules = PRESETS[preset].rules_for(source)
     return Examples(frames, detector_type(rules), object_length, polarity, seed=seed)
 
 

@@ -104,6 +104,5 @@ def _from_format_1(origin: dict[str, Any]) -> tuple[dict[str, Any], Detector | N
     """There, the origin held the preset and the survey of its rules, under the name `calibration`."""
     if not (survey := origin.pop("calibration")):
         return origin | {"preset": None}, None
-    preset = PRESETS[survey["preset"]]
-    rules = preset.crop_rules if origin["source"] == "crops" else preset.frame_rules
+    rules = PRESETS[survey["preset"]].rules_for(origin["source"])
     return origin | {"preset": survey["preset"]}, restored(rules, survey)
