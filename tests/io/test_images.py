@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from lvqscope.core.errors import InputError
 from lvqscope.core.frames import Region
-from lvqscope.io.images import image_size, read_frame, read_frames, read_image, read_mask, read_masks
+from lvqscope.io.images import image_size, read_frame, read_frames, read_image
 from lvqscope.io.listing import list_images
 
 RNG = np.random.default_rng(0)
@@ -236,49 +236,6 @@ def test_an_oversized_tiff_is_refused(tmp_path):
 def test_a_page_outside_the_stack_is_refused(tmp_path, page):
     with pytest.raises(InputError, match=f"no page {page}"):
         read_image(written(tmp_path, tiff(STACK)), page)
-
-
-LABELS = np.array([[0, 0, 0, 1, 0], [0, 200, 0, 0, 7]], np.uint8)
-
-
-@pytest.mark.parametrize(
-    "write",
-    [
-        pillow(LABELS, "PNG"),
-        pillow(LABELS, "PNG", "P"),
-        pillow(LABELS.astype(np.uint16), "PNG"),
-        tiff(LABELS.astype(np.float32)),
-        tiff(LABELS, photometric="miniswhite"),
-        tiff(LABELS, colormap=RNG.integers(0, 65536, (3, 256), np.uint16)),
-    ],
-)
-def test_a_mask_keeps_its_numbers_however_it_is_displayed(tmp_path, write):
-    mask = read_mask(written(tmp_path, write))
-    assert mask.dtype == np.int32
-    assert_array_equal(mask, LABELS)
-
-
-def test_a_stack_of_masks_is_read_in_order(tmp_path):
-    masks = [LABELS, LABELS[::-1]]
-    assert_array_equal(list(read_masks(written(tmp_path, tiff(np.array(masks))))), masks)
-
-
-def test_each_colour_of_a_mask_is_one_label(tmp_path):
-    colours = np.array([[(0, 0, 0), (255, 0, 0), (0, 255, 0), (255, 0, 0)]], np.uint8)
-    assert_array_equal(read_mask(written(tmp_path, pillow(colours, "PNG"))), [[0, 1, 2, 1]])
-
-
-def test_without_zeros_the_most_common_value_is_background(tmp_path):
-    ilastik = np.where(LABELS, 1, 2).astype(np.uint8)
-    assert_array_equal(read_mask(written(tmp_path, tiff(ilastik))), LABELS > 0)
-
-
-@pytest.mark.parametrize(
-    ("write", "cause"), [(tiff(GREY / 255), "probabilities"), (pillow(GREY, "JPEG"), "JPEG")]
-)
-def test_what_cannot_be_a_mask_is_refused(tmp_path, write, cause):
-    with pytest.raises(InputError, match=cause):
-        read_mask(written(tmp_path, write))
 
 
 def test_real_tiffs_named_jpg_are_read_as_opencv_reads_them(real_data):

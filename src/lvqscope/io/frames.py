@@ -6,7 +6,8 @@ from pathlib import Path
 
 from lvqscope.core.errors import InputError
 from lvqscope.core.frames import Frame, FrameRef
-from lvqscope.io.images import read_frames, read_masks
+from lvqscope.io.images import read_frames
+from lvqscope.io.masks import read_masks
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ _TOO_LARGE = (
 
 def read_frames(folder: Path, image: str) -> Iterator[tuple[FrameRef, Image]]:
     """Each frame in a file, decoded one at a time."""
-    with _open(folder / image) as frames:
+    with open_frames(folder / image) as frames:
         for page, frame in enumerate(frames, start=1):
             yield FrameRef(image, page, frame.axes), to_image(frame.picture())
 
@@ -34,31 +34,18 @@ def read_frame(folder: Path, frame: FrameRef) -> Image:
 
 def read_image(path: Path, page: int = 1) -> Image:
     """One frame; pages count from 1."""
-    with _open(path) as frames:
+    with open_frames(path) as frames:
         return to_image(_select(frames, page, path).picture())
-
-
-def read_masks(path: Path) -> Iterator[Array]:
-    """Each frame in the file as a label image: int32, with 0 for the background."""
-    with _open(path) as frames:
-        for frame in frames:
-            yield _to_mask(frame.values(), path)
-
-
-def read_mask(path: Path, page: int = 1) -> Array:
-    """One label image; pages count from 1."""
-    with _open(path) as frames:
-        return _to_mask(_select(frames, page, path).values(), path)
 
 
 def image_size(path: Path) -> tuple[int, int]:
     """The width and height of the first frame, without decoding it."""
-    with _open(path) as frames:
+    with open_frames(path) as frames:
         return frames[0].width, frames[0].height
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[list[StoredFrame]]:
+def open_frames(path: Path) -> Iterator[list[StoredFrame]]:
     """The file's frames, all of an allowed size. Any failure to decode them is an InputError."""
     try:
         with path.open("rb") as file:
@@ -109,22 +96,3 @@ def _grey_if_colourless(pixels: Array) -> Array:
         if not all(np.array_equal(rows[..., 0], rows[..., other], equal_nan=True) for other in (1, 2)):
             return pixels
     return pixels[..., 0]
-
-
-def _to_mask(values: Array, path: Path) -> Array:
-    if values.min() < 0 or (
-        values.dtype.kind == "f" and not (np.isfinite(values) & (values == values.round())).all()
-    ):
-        raise InputError(
-            f"{path}: a mask holds whole numbers from 0 up, and this does not. "
-            "Export the segmentation itself, not probabilities."
-        )
-    if values.ndim == 3:  # each colour is one label, and black stays 0
-        colours = values.astype(np.int64) @ (int(values.max()) + 1) ** np.arange(values.shape[2])
-        distinct, codes = np.unique(colours, return_inverse=True)
-        values = codes.reshape(colours.shape) + (distinct[0] > 0)
-    mask = values.astype(np.int32)
-    if mask.all():  # ilastik numbers its classes from 1, the background among them
-        labels, areas = np.unique(mask, return_counts=True)
-        mask[mask == labels[areas.argmax()]] = 0
-    return mask
