@@ -1,6 +1,6 @@
 rule paper:
     input:
-        f"{RESULTS}/paper.html",
+        f"{RESULTS}/{places.PAPER}",
 
 
 rule run_experiments:
@@ -36,7 +36,7 @@ rule write_paper:
     input:
         unpack(reads("write_paper", experiments=expand(rules.run_experiments.output, dataset=TRAINED))),
     output:
-        page=f"{RESULTS}/paper.html",
+        page=f"{RESULTS}/{places.PAPER}",
     log:
         f"{RUN_LOGS}/paper.log",
     conda:

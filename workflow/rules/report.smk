@@ -49,11 +49,12 @@ rule describe_dataset:
 
 
 rule write_report:
-    """Put the parts together into one page that opens offline."""
+    """Put the parts together into one page that opens offline, and their summaries into one text."""
     input:
         unpack(reads("write_report", sections=expand(rules.describe_dataset.output, dataset=DATASETS))),
     output:
-        page=report(f"{RESULTS}/report.html", caption="../report/report.rst", category="Report"),
+        page=report(f"{RESULTS}/{places.REPORT}", caption="../report/report.rst", category="Report"),
+        summary=f"{RESULTS}/{places.SUMMARY}",
     log:
         f"{RUN_LOGS}/report.log",
     conda:

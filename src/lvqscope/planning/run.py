@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
+from snakemake.logging import logger
 
 from lvqscope.core.errors import PROBLEM_MARK, InputError
 from lvqscope.core.names import Source
@@ -30,6 +31,8 @@ class Run:
         for file in files:
             settings = as_written(settings, Path(file))
         self.config, self.on_a_node = parse_config(settings), on_a_node
+        results = str(self.config.results.absolute())
+        logger.info(f"Results folder: {results}", extra={"results": results})  # for the logger plugin
         self.digests = self._remembered_digests()
         if not on_a_node:
             adopt(self.config.results, self.config.datasets, self.digests)

@@ -55,7 +55,7 @@ def describe_dataset(
             HeldOut(read_folds(folds), partial(read_fold_models, fold_models)) if folds else None,
         )
     store, used = StoredObjects(index, features, segments), read_detectors(detectors) if detectors else None
-    html = render_section(
+    html, summary = render_section(
         name,
         source,
         PRESETS[preset],
@@ -67,4 +67,4 @@ def describe_dataset(
         read_findings(findings),
         sections,
     )
-    write_section(to_section, name, html)
+    write_section(to_section, name, html, summary)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from lvqscope.core.errors import PROBLEM_MARK, InputError
-from lvqscope.core.progress import log
+from lvqscope.core.progress import WARNING_MARK, log
 from lvqscope.planning.digests import Digests
 from lvqscope.planning.jobs import Job
 from lvqscope.planning.receipts import Receipt, not_ours, receipt_file
@@ -38,11 +38,20 @@ def run_job(job: Job, outputs: Mapping[str, str], log_file: str, threads: int) -
         _publish(job, drafts, origin, digests)
 
 
+class _MarkedWarnings(logging.Formatter):
+    """Marks those meant for the user, and not the libraries'."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        is_for_user = record.levelno == logging.WARNING and record.name == log.name
+        return (WARNING_MARK if is_for_user else "") + super().format(record)
+
+
 @contextmanager
 def _logged(log_file: str) -> Iterator[None]:
     to_file = logging.FileHandler(log_file, mode="w", encoding="utf-8", errors="backslashreplace")
     to_terminal = logging.StreamHandler()
     to_terminal.setLevel(logging.INFO)
+    to_terminal.setFormatter(_MarkedWarnings())
     logging.basicConfig(format="%(message)s", handlers=[to_file, to_terminal], force=True)
     logging.captureWarnings(True)
     log.setLevel(logging.DEBUG)

@@ -8,6 +8,9 @@ from lvqscope.ui.report.page import write_page
 from lvqscope.workfiles.sections import read_section
 
 
-def write_report(*, sections: Sequence[Path], to_page: Path, results: Path) -> None:
-    write_page(to_page, "report.html", sections=list(map(read_section, sections)))
+def write_report(*, sections: Sequence[Path], to_page: Path, to_summary: Path, results: Path) -> None:
+    parts = list(map(read_section, sections))
+    write_page(to_page, "report.html", sections=parts)
+    to_summary.parent.mkdir(exist_ok=True)
+    to_summary.write_text("\n\n".join(part["summary"] for part in parts), encoding="utf-8")
     log.info("The report is ready: %s", results / to_page.name)

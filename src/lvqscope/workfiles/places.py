@@ -1,5 +1,9 @@
 """The files under `results/<dataset>` that both the rules and Python code must find. Rules name the rest."""
 
+REPORT, PAPER = "report.html", "paper.html"
+SUMMARY = ".lvqscope/summary.txt"
+"""These three lie in `results` itself."""
+
 MODEL = "model.npz"
 SIMULATED = "simulated"
 WORK = "work"

@@ -6,8 +6,9 @@ from pathlib import Path
 from lvqscope.io.atomic import write_json
 
 
-def write_section(path: Path, name: str, html: str) -> None:
-    write_json(path, {"name": name, "html": html})
+def write_section(path: Path, name: str, html: str, summary: str) -> None:
+    """`summary` is its result as plain text."""
+    write_json(path, {"name": name, "html": html, "summary": summary})
 
 
 def read_section(path: Path) -> dict[str, str]:

@@ -28,6 +28,7 @@ from lvqscope.ui.report.samples import (
     sample_results,
 )
 from lvqscope.ui.report.scores import Scores, accuracy_sentences, context_sentences, split_warnings
+from lvqscope.ui.report.summary import plain_summary
 from lvqscope.workfiles.objects import StoredObjects
 
 _REPORT_BYTES = 15_000_000  # shared among the data sets
@@ -59,7 +60,8 @@ def render_section(
     classified: Classified | None,
     findings: Findings,
     sections: int,
-) -> str:
+) -> tuple[str, str]:
+    """The HTML, and the summary for the terminal."""
     budget = _REPORT_BYTES // max(sections, 2)
     view: dict[str, Any] = {
         "simulated": simulated,
@@ -80,7 +82,8 @@ def render_section(
         view["warnings"] += segmentation_warnings(store, detectors.final, preset, "detection" in view)
     if classified:
         _add_predictions(view, name, store, classified, budget)
-    return render("section.html", name=name, source=source, most_rows=MOST_ROWS, **view)
+    html = render("section.html", name=name, source=source, most_rows=MOST_ROWS, **view)
+    return html, plain_summary(name, simulated, _census(store, source), view.get("samples"), view["warnings"])
 
 
 def _census(store: StoredObjects, source: Source) -> str:

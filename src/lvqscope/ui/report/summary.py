@@ -1,0 +1,36 @@
+"""A data set's result as a few lines of plain text, for the terminal."""
+
+from collections.abc import Sequence
+
+from lvqscope.core.progress import WARNING_MARK
+from lvqscope.core.wording import counted, percent
+from lvqscope.ui.report.samples import SampleResults
+
+_MOST_SAMPLES = 20
+_MOST_CLASSES = 3
+
+
+def plain_summary(
+    name: str, simulated: bool, census: str, samples: SampleResults | None, warnings: Sequence[str]
+) -> str:
+    lines = [f"{name}{' (simulated data)' if simulated else ''}: {census}"]
+    if samples:
+        shown = samples.rows[:_MOST_SAMPLES]
+        width = max(len(row["sample"]) for row in shown)
+        lines += [f"  {row['sample']:<{width}}  {row['size']:>7,}  {_shares(row)}".rstrip() for row in shown]
+        if more := len(samples.rows) + samples.left_out - len(shown):
+            lines.append(f"  and {counted(more, 'more sample')}")
+    else:
+        lines.append("  There are not enough labels to classify them. `lvqscope label` is the next step.")
+    return "\n".join([*lines, *(f"  {WARNING_MARK}{warning}" for warning in warnings)])
+
+
+def _shares(row: dict) -> str:
+    if row["basis"] == "guess":
+        return "no share until it is checked"
+    cells = sorted((cell for cell in row["cells"] if cell["fraction"] > 0), key=lambda c: -c["fraction"])
+    return ", ".join(
+        f"{percent(cell['fraction'])} {cell['class']} "
+        f"({percent(cell['whole_low'])} to {percent(cell['whole_high'])})"
+        for cell in cells[:_MOST_CLASSES]
+    )
