@@ -1,6 +1,7 @@
 """Numbers and lists as sentences need them."""
 
 import math
+import re
 
 
 def percent(share: float, digits: int = 0) -> str:
@@ -16,3 +17,9 @@ def listed(names: list[str], most: int = 6) -> str:
     """Such as "a, b and c", or "a, b and 9 more"."""
     names = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def natural_key(name: str) -> tuple[list[str | int], str]:
+    """Sorts "Boar 2" before "boar 10"."""
+    parts = re.split(r"(\d{1,99})", name.casefold())
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)], name
