@@ -46,6 +46,7 @@ def read_feature_table(
     sample: str | None = None,
     ignore: Sequence[str] = (),
     columns: Sequence[str] | None = None,
+    use: Sequence[str] = (),
 ) -> FeatureTable:
     """Read features from a text table or a workbook.
 
@@ -67,7 +68,7 @@ def read_feature_table(
         ignore, label_column = [*ignore, "label"], None
     if columns is None:
         taken = {label_column, sample_column, *map(table.require, ignore)}
-        features = _measurements(table, [c for c in range(len(table.names)) if c not in taken], notes)
+        features = _measurements(table, [c for c in range(len(table.names)) if c not in taken], use, notes)
     else:
         features = [table.require(name) for name in columns]
     values = _values(table, features)
@@ -115,14 +116,15 @@ def _names_each_row(table: Table, column: int | None) -> bool:
     return len(names) >= _ROWS_TO_JUDGE and names.nunique() > 0.9 * len(names)
 
 
-def _measurements(table: Table, candidates: list[int], notes: list[str]) -> list[int]:
+def _measurements(table: Table, candidates: list[int], use: Sequence[str], notes: list[str]) -> list[int]:
     """Those of `candidates` that measure the objects, with a note on the rest."""
     kept, left_out = [], defaultdict(list)
+    wanted = set(map(table.require, use))
     for column in candidates:
         if not table.names[column]:
             if table.cells[column].notna().any():
                 left_out["they have no name"].append(f"column {column + 1}")
-        elif reason := _reason_to_leave_out(table, column):
+        elif column not in wanted and (reason := _reason_to_leave_out(table, column)):
             left_out[reason].append(table.names[column])
         else:
             kept.append(table.require(table.names[column]))  # a model finds its columns by name
