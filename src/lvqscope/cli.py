@@ -123,7 +123,7 @@ def _check(dataset: "Dataset", options: argparse.Namespace) -> int:
 
 
 def gallery_of(dataset: "Dataset") -> "Gallery":
-    from lvqscope.api.object_labels import read_positions
+    from lvqscope.io.marks import read_positions
     from lvqscope.store import ObjectStore
     from lvqscope.ui.page.load import load_gallery
 

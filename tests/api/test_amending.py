@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lvqscope.api.amending import amend
+from lvqscope.api.amending import amend, amendments_by_frame
 from lvqscope.api.detecting import Detectors
-from lvqscope.api.object_labels import object_labels, read_positions
+from lvqscope.api.object_labels import object_labels
 from lvqscope.api.object_tables import object_tables
 from lvqscope.api.segmenting import columns_of, segment_frame
 from lvqscope.core.detection import Mark
@@ -18,7 +18,9 @@ from lvqscope.core.names import NOT_AN_OBJECT
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.rejection import SPLIT_BY_MARKS, TOO_FAINT
 from lvqscope.evaluation.end_to_end import detection_scores
+from lvqscope.io.corrections import no_corrections
 from lvqscope.io.images import read_frames
+from lvqscope.io.marks import read_positions
 
 SIZE = (200, 400)
 FOUND, FAINT, MISSED, LEFT, RIGHT, DEBRIS, CUT, BLANK = [
@@ -62,7 +64,9 @@ def run(tmp_path):
         files = written("own.csv", own, ""), written("page.csv", page, "random") if page else None
         positions = read_positions(tmp_path, *files, (), marked)
         detectors = Detectors(Flawed.fit(None), "rules", taught_with=[frame.content] * seen)
-        amended, outcomes = amend([frame], positions, detectors, tmp_path)
+        amended, outcomes = amend(
+            [frame], amendments_by_frame(positions, no_corrections()), detectors, tmp_path
+        )
         found, _ = object_tables([columns_of([frame]), columns_of(amended)], "frames", "s")
         labels, problems = object_labels(found, positions, outcomes)
         return found, found[found["accepted"]].reset_index(drop=True).assign(**labels), outcomes, problems

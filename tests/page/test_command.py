@@ -9,8 +9,9 @@ import pandas as pd
 import pytest
 
 from benchmarks.pipeline import run_pipeline
-from lvqscope.api.object_labels import object_labels, read_positions
+from lvqscope.api.object_labels import object_labels
 from lvqscope.cli import gallery_of
+from lvqscope.io.marks import read_positions
 from lvqscope.planning.config import load_config
 from lvqscope.simulation.simulate import simulate
 from lvqscope.store import ObjectStore

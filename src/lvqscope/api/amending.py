@@ -1,62 +1,146 @@
 """Hold each labelled frame's detections against its labels: amend the objects, and record how they agreed."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from lvqscope.api.completion import completed
 from lvqscope.api.detecting import Detectors
 from lvqscope.api.segmenting import SegmentedFrame
+from lvqscope.core.arrays import Image
 from lvqscope.core.detection import Detection, Mark
 from lvqscope.core.frames import FrameRef
+from lvqscope.core.names import NOT_AN_OBJECT
+from lvqscope.detectors.interface import Detector
+from lvqscope.detectors.rejection import SPLIT_BY_MARKS
 from lvqscope.evaluation.detection import at_border, centres, match_marks
 from lvqscope.evaluation.end_to_end import OUTCOME_COLUMNS
 from lvqscope.evaluation.matching import locate_marks
+from lvqscope.io.corrections import MARKS, What, marks_of
 from lvqscope.io.images import read_frame
-from lvqscope.io.marks import marks_by_frame
+from lvqscope.io.marks import in_complete_frames, marks_by_frame
+
+REMOVED = "removed on the page"
+_SAME_CENTRE = 0.05
+"""In its length. A detection that was replaced must not take one of a better detector with it."""
+
+
+@dataclass(frozen=True)
+class Amendments:
+    """What labels and corrections say about where one frame's objects are."""
+
+    in_full: Sequence[Mark] | None = None
+    """Every object of the frame, if all are marked."""
+    distinct: Sequence[Mark] = ()
+    """Each is an object of its own."""
+    labelled: Sequence[Mark] = ()
+    """Each lies on an object."""
+    replaced: Sequence[Mark] = ()
+    removed: Sequence[Mark] = ()
+    fronts: Sequence[tuple[Mark, float]] = ()
+
+    def applied_to(
+        self, found: Sequence[Detection], detector: Detector, read: Callable[[], Image]
+    ) -> list[Detection]:
+        """`found`, some of them changed, and then the objects that are added."""
+        objects = [
+            replace(one, reason=SPLIT_BY_MARKS) if any(_centred(one, at) for at in self.replaced) else one
+            for one in found
+        ]
+        for marks, own_object in ((self.in_full, True), (self.distinct, True), (self.labelled, False)):
+            if marks:
+                objects = completed(objects, marks, own_object, detector, read)
+        for mark, angle in self.fronts:
+            number = accepted_at(objects, [mark])[0]
+            if number >= 0 and math.cos(math.radians(objects[number].angle - angle)) < 0:
+                objects[number] = replace(objects[number], angle=(objects[number].angle + 180) % 360)
+        for number in set(accepted_at(objects, self.removed)) - {-1}:
+            objects[number] = replace(objects[number], reason=REMOVED)
+        return objects
+
+
+def amendments_by_frame(
+    labels: pd.DataFrame | None, corrections: pd.DataFrame, classified: bool = True
+) -> dict[FrameRef, Amendments]:
+    """`labels` are as `read_positions` gives them.
+
+    Unless the objects are `classified`, no class can keep debris out of the counts, so it is rejected.
+    """
+    parts: dict[FrameRef, dict[str, Any]] = defaultdict(dict)
+    if labels is not None:
+        # A complete frame holds what its marks say, whatever was labelled there under another detector.
+        in_part = ~labels["in_full"] & ~in_complete_frames(labels) & (labels["label"] != "")
+        for name, rows in (("in_full", labels[labels["in_full"]]), ("labelled", labels[in_part])):
+            for frame, marks in marks_by_frame(rows).items():
+                parts[frame][name] = marks
+        if not classified:
+            for frame, rows in _by_frame(labels[labels["label"] == NOT_AN_OBJECT]):
+                parts[frame]["removed"] = [Mark(x, y) for x, y in rows[["x", "y"]].to_numpy().tolist()]
+    for frame, rows in _by_frame(corrections):
+        what, fronts = rows["what"], rows[rows["what"] == What.FRONT]
+        parts[frame] |= {
+            "distinct": () if (what == What.COMPLETE).any() else marks_of(rows[what.isin(MARKS)]),
+            "replaced": marks_of(rows[what == What.REPLACED]),
+            "fronts": list(zip(marks_of(fronts), fronts["angle"].tolist(), strict=True)),
+        }
+    return {frame: Amendments(**part) for frame, part in parts.items()}
 
 
 def amend(
-    frames: Iterable[SegmentedFrame], labels: pd.DataFrame, detectors: Detectors, folder: Path
+    frames: Iterable[SegmentedFrame],
+    amendments: Mapping[FrameRef, Amendments],
+    detectors: Detectors,
+    folder: Path,
 ) -> tuple[list[SegmentedFrame], pd.DataFrame]:
-    """The frames that `labels` change, with only their changed and new objects; and the outcomes."""
-    in_full = marks_by_frame(labels[labels["in_full"]])
-    in_part = marks_by_frame(labels[~labels["in_full"] & (labels["label"] != "")])  # a skip is no label
+    """The frames that change, with only their changed and new objects; and the outcomes."""
     amended, outcomes = [], []
     for frame in frames:
-        place, found = FrameRef(frame.ref.image, frame.ref.page), list(frame.detections.values())
+        place = FrameRef(frame.ref.image, frame.ref.page)
+        if not (own := amendments.get(place)):
+            continue
         detector, read = detectors.for_image(place.image), cache(partial(read_frame, folder, place))
-        objects = found
-        if place in in_full:
-            objects = completed(objects, in_full[place], True, detector, read)
+        objects = own.applied_to(list(frame.detections.values()), detector, read)
+        if own.in_full is not None:
             scored = detectors.may_be_scored_on(place.image, frame.content)
-            rows = _outcomes(frame, objects, in_full[place], detectors.final.object_length)
+            rows = _outcomes(frame, objects, own.in_full, detectors.final.object_length)
             outcomes += [(place.image, place.page, *row, scored) for row in rows]
-        if place in in_part:
-            objects = completed(objects, in_part[place], False, detector, read)
         if changed := {n: one for n, one in enumerate(objects) if one is not frame.detections.get(n)}:
             amended.append(replace(frame, detections=changed))
     return amended, pd.DataFrame(outcomes, columns=list(OUTCOME_COLUMNS)).astype(OUTCOME_COLUMNS)
+
+
+def accepted_at(objects: Sequence[Detection], marks: Sequence[Mark]) -> list[int]:
+    """For each mark, the place in `objects` of the accepted one under it, or −1."""
+    numbers = [*(number for number, one in enumerate(objects) if one.accepted), -1]
+    return [numbers[index] for index in locate_marks([objects[n] for n in numbers[:-1]], marks)]
+
+
+def _centred(found: Detection, mark: Mark) -> bool:
+    return math.hypot(found.x - mark.x, found.y - mark.y) < _SAME_CENTRE * found.length
+
+
+def _by_frame(rows: pd.DataFrame) -> Iterator[tuple[FrameRef, pd.DataFrame]]:
+    return ((FrameRef(image, int(page)), own) for (image, page), own in rows.groupby(["image", "page"]))
 
 
 def _outcomes(
     frame: SegmentedFrame, objects: Sequence[Detection], marks: Sequence[Mark], length: float
 ) -> Iterator[tuple[bool, int, int]]:
     """`is_mark`, `detected` and `carrier` for each mark and each extra away from the border."""
-    before, after = (
-        [*(n for n, one in enumerate(each) if one.accepted), -1]
-        for each in (frame.detections.values(), objects)
-    )
+    before = [*(n for n, one in enumerate(frame.detections.values()) if one.accepted), -1]
     matches = match_marks(marks, frame.accepted, length).tolist()
-    carriers = locate_marks([objects[number] for number in after[:-1]], marks).tolist()
+    carriers = accepted_at(objects, marks)
     for match, carrier, cut in zip(
         matches, carriers, at_border(centres(marks), length, frame.shape), strict=True
     ):
         if not cut:
-            yield True, before[match], after[carrier]
+            yield True, before[match], carrier
     for index, cut in enumerate(at_border(centres(frame.accepted), length, frame.shape)):
         if not cut and index not in matches:
             yield False, before[index], -1

@@ -46,7 +46,7 @@ def completed(
             wanting |= holders == holder
     missing = _distinct([mark for mark, wants in zip(marks, wanting, strict=True) if wants], length)
 
-    rejected = [number for number, one in enumerate(found) if not one.accepted]
+    rejected = [number for number, one in enumerate(found) if one.reason not in ("", SPLIT_BY_MARKS)]
     holders = locate_marks([found[number] for number in rejected], missing)
     traced = []
     for mark, holder in zip(missing, holders.tolist(), strict=True):

@@ -1,27 +1,14 @@
 """Give each accepted object its label, from its folder, its table row, a position, or the lack of a mark."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
 import pandas as pd
 
-from lvqscope.core.names import CUT, NOT_AN_OBJECT, Marked
+from lvqscope.core.names import CUT, IN_FRAME, NOT_AN_OBJECT
 from lvqscope.evaluation.end_to_end import rows_of
 from lvqscope.evaluation.matching import match_labels
-from lvqscope.io.labels import read_labels
-from lvqscope.io.marks import class_names
+from lvqscope.io.marks import class_names, in_complete_frames, in_frames
 from lvqscope.io.spelling import respellings
 
 _PROBLEM_COLUMNS = ["source", "image", "x", "y", "label", "problem"]
-
-
-def read_positions(
-    folder: Path, labels: Path | None, page_labels: Path | None, keep: Sequence[str], marked: Marked | None
-) -> pd.DataFrame | None:
-    """The user's own labels and the page's in one table, as `read_labels` gives it. None without either."""
-    own = [read_labels(labels, folder, keep, marked)] if labels else []
-    tables = own + ([read_labels(page_labels, folder, keep)] if page_labels else [])
-    return pd.concat(tables, ignore_index=True) if tables else None
 
 
 def without_sole_class(positions: pd.DataFrame) -> pd.DataFrame:
@@ -43,19 +30,38 @@ def object_labels(
         pd.DataFrame({"label": objects["label"], "chosen": ""}),
         pd.DataFrame(columns=_PROBLEM_COLUMNS),
     )
-    if outcomes is not None and len(outcomes):
-        extras = rows_of(objects, outcomes[~outcomes["is_mark"]], "detected")
-        labels.loc[extras[extras >= 0], "label"] = NOT_AN_OBJECT
-    if positions is not None:
-        marked, others = (class_names(positions[positions["in_full"] == full]) for full in (True, False))
-        matched, problems = match_labels(
-            found, without_sole_class(positions) if len(others) > 1 and not marked & others else positions
-        )
-        matched = matched[found["accepted"]].reset_index(drop=True)
-        labels = labels.mask(matched["label"] != "", matched)
-    if outcomes is not None and len(outcomes):
-        labels.loc[_brought_in_at_the_border(objects, outcomes) & (labels["chosen"] == ""), "chosen"] = CUT
-    return labels.replace({"label": respellings(labels["label"])}), problems
+    if positions is None:
+        return labels.replace({"label": respellings(labels["label"])}), problems
+    is_marked = outcomes is not None and len(outcomes) > 0
+    from_page = in_frames(objects, positions[in_complete_frames(positions)])
+    if outcomes is not None and is_marked:
+        extras = objects.index.isin(rows_of(objects, outcomes[~outcomes["is_mark"]], "detected"))
+        labels.loc[extras, "label"] = NOT_AN_OBJECT
+        labels.loc[extras & from_page, "chosen"] = IN_FRAME  # such a frame is no random draw
+        positions = positions[~_removed_from_complete_frames(positions)]
+    marked, others = (class_names(positions[positions["in_full"] == full]) for full in (True, False))
+    matched, problems = match_labels(
+        found, without_sole_class(positions) if len(others) > 1 and not marked & others else positions
+    )
+    matched = matched[found["accepted"]].reset_index(drop=True)
+    labels = labels.mask(matched["label"] != "", matched)
+    if outcomes is not None and is_marked:
+        by_mark = (labels["chosen"] == "") | (from_page & (labels["chosen"] == IN_FRAME))
+        labels.loc[_brought_in_at_the_border(objects, outcomes) & by_mark, "chosen"] = CUT
+    return labels.replace({"label": respellings(labels["label"])}), _worth_listing(problems, positions)
+
+
+def _removed_from_complete_frames(positions: pd.DataFrame) -> pd.Series:
+    """The lack of a mark says as much. Under a new detector, these labels could fall on a real neighbour."""
+    removed = (positions["label"] == NOT_AN_OBJECT) & (positions["chosen"] == IN_FRAME)
+    return removed & in_complete_frames(positions)
+
+
+def _worth_listing(problems: pd.DataFrame, positions: pd.DataFrame) -> pd.DataFrame:
+    """Debris that was pointed out on the page, and that a better detector passes over, is no problem."""
+    removed = positions.loc[(positions["label"] == NOT_AN_OBJECT) & (positions["chosen"] != ""), "source"]
+    gone = problems["source"].isin(removed) & problems["problem"].astype(str).str.startswith("no ")
+    return problems[~gone].reset_index(drop=True)
 
 
 def _brought_in_at_the_border(objects: pd.DataFrame, outcomes: pd.DataFrame) -> pd.Series:

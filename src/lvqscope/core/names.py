@@ -20,5 +20,11 @@ UNKNOWN_CLASS = "unknown_class"
 CUT = "cut"
 """In place of why a label was chosen: its object lies at the border, so it counts but does not train."""
 
+IN_FRAME = "frame"
+"""Why a label was chosen: the user gave it while looking at the whole frame, and at the model's guesses."""
+
+ANY_OBJECT = "object"
+"""The class of marks that name none."""
+
 SIMULATED_NOTE = "simulated.txt"
 """Lies among simulated frames, so that every report on them says what they are."""

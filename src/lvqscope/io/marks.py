@@ -7,18 +7,81 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from lvqscope.core.arrays import Array
 from lvqscope.core.detection import Mark
 from lvqscope.core.frames import FrameRef
-from lvqscope.core.names import NOT_AN_OBJECT, Marked
+from lvqscope.core.names import ANY_OBJECT, IN_FRAME, NOT_AN_OBJECT, Marked
+from lvqscope.io.corrections import MARKS, What, marks_of, read_corrections
 from lvqscope.io.csv_out import map_text
 from lvqscope.io.labels import read_labels
 from lvqscope.io.spelling import folded
 
+FEWEST_COMPLETE_FRAMES = 2
+"""With fewer, none can be held out to see whether a learned detector beats the rules."""
+FEWEST_CORRECTIONS = 10
+"""With fewer, the rules do well enough to save the minutes that learning takes."""
 
-def read_marks(path: Path, frames: Path, keep: Sequence[str], marked: Marked | None) -> pd.DataFrame:
-    """Those rows of `read_labels` that lie in frames in which every object is marked."""
-    labels = read_labels(path, frames, keep, marked)
-    return labels[labels["in_full"]]
+
+def read_positions(
+    folder: Path,
+    labels: Path | None,
+    page_labels: Path | None,
+    keep: Sequence[str],
+    marked: Marked | None,
+    corrections: Path | None = None,
+) -> pd.DataFrame | None:
+    """The user's own labels and the page's in one table, as `read_labels` gives it. None without either."""
+    own = [read_labels(labels, folder, keep, marked)] if labels else []
+    tables = own + ([read_labels(page_labels, folder, keep)] if page_labels else [])
+    positions = pd.concat(tables, ignore_index=True) if tables else None
+    return with_complete_frames(positions, read_corrections(corrections))
+
+
+def with_complete_frames(labels: pd.DataFrame | None, corrections: pd.DataFrame) -> pd.DataFrame | None:
+    """Adds the marks of the frames that were completed on the page. There, no other marks are `in_full`."""
+    complete = corrections[corrections["what"] == What.COMPLETE]
+    if complete.empty:
+        return labels
+    rows = corrections[in_frames(corrections, complete) & corrections["what"].isin([*MARKS, What.COMPLETE])]
+    marks = rows[["image", "page", "x", "y"]].assign(
+        label="",
+        chosen=IN_FRAME,
+        source="a frame completed on the page",
+        shape=[mark if mark.box else None for mark in marks_of(rows)],
+        in_full=True,
+    )
+    if labels is None or not class_names(labels):
+        marks.loc[rows["what"] != What.COMPLETE, "label"] = ANY_OBJECT
+    if labels is None or labels.empty:
+        return marks.reset_index(drop=True)
+    others = labels.assign(in_full=labels["in_full"] & ~in_frames(labels, complete))
+    return pd.concat([others, marks], ignore_index=True)
+
+
+def in_frames(rows: pd.DataFrame, frames: pd.DataFrame) -> Array:
+    """For each of `rows`, whether its image and page are among those of `frames`."""
+    wanted = set(zip(frames["image"].tolist(), frames["page"].tolist(), strict=True))
+    return np.array(
+        [frame in wanted for frame in zip(rows["image"].tolist(), rows["page"].tolist(), strict=True)], bool
+    )
+
+
+def in_complete_frames(positions: pd.DataFrame) -> Array:
+    """For each row of `with_complete_frames`, whether its frame was completed on the page."""
+    return in_frames(positions, positions[positions["in_full"] & (positions["chosen"] == IN_FRAME)])
+
+
+def completed_work(page_labels: pd.DataFrame, corrections: pd.DataFrame) -> tuple[int, int]:
+    """How many frames were completed on the page, and how many objects were added or removed in them."""
+    complete = corrections[corrections["what"] == What.COMPLETE].drop_duplicates(["image", "page"])
+    added = corrections[corrections["what"] == What.ADDED]
+    removed = page_labels[page_labels["label"] == NOT_AN_OBJECT]
+    return len(complete), int(in_frames(added, complete).sum() + in_frames(removed, complete).sum())
+
+
+def worth_learning(frames: int, corrections: int) -> bool:
+    """Whether the `completed_work` calls for a learned detector."""
+    return frames >= FEWEST_COMPLETE_FRAMES and corrections >= FEWEST_CORRECTIONS
 
 
 def marks_by_frame(labels: pd.DataFrame) -> dict[FrameRef, list[Mark]]:

@@ -44,9 +44,11 @@ def marks_summary(
     if previous and previous["made_from"] == made_from(previous["images"]):
         return dict(previous)
 
-    from lvqscope.io.marks import class_names, geometry, read_marks  # slow to load
+    from lvqscope.io.marks import class_names, geometry, read_positions  # slow to load
 
-    marks = read_marks(labels, dataset.path, dataset.keep_labels, dataset.marked)
+    marks = read_positions(dataset.path, labels, None, dataset.keep_labels, dataset.marked)
+    assert marks is not None
+    marks = marks[marks["in_full"]]
     marked = sorted(set(marks["image"]).intersection(images))
     facts = {"images": marked, "geometry": geometry(marks), "classes": len(class_names(marks))}
     return facts | {"made_from": made_from(marked)}

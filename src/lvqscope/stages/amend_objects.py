@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from lvqscope.api.amending import amend
-from lvqscope.api.object_labels import read_positions
+from lvqscope.api.amending import amend, amendments_by_frame
 from lvqscope.core.names import Marked
 from lvqscope.core.progress import progress
+from lvqscope.io.corrections import read_corrections
+from lvqscope.io.marks import read_positions
 from lvqscope.workfiles.detectors import read_detectors
 from lvqscope.workfiles.segments import read_segments, write_segments
 from lvqscope.workfiles.tables import write_work_table
@@ -23,14 +24,16 @@ def amend_objects(
     page_labels: Path | None,
     keep_labels: Sequence[str],
     marked: Marked | None,
+    corrections: Path | None = None,
+    classified: bool = True,
 ) -> None:
-    positions = read_positions(folder, labels, page_labels, keep_labels, marked)
-    assert positions is not None
+    positions = read_positions(folder, labels, page_labels, keep_labels, marked, corrections)
+    amendments = amendments_by_frame(positions, read_corrections(corrections), classified)
     frames = (
         frame
         for file in progress(segments, f"Checking the labels of {folder}")
         for frame in read_segments(file)
     )
-    amended, outcomes = amend(frames, positions, read_detectors(detectors), folder)
+    amended, outcomes = amend(frames, amendments, read_detectors(detectors), folder)
     write_segments(to_segments, amended)
     write_work_table(to_outcomes, outcomes)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from lvqscope.api.object_labels import object_labels, read_positions
+from lvqscope.api.object_labels import object_labels
 from lvqscope.core.names import Marked
 from lvqscope.core.progress import log
 from lvqscope.io.csv_out import write_csv
+from lvqscope.io.marks import read_positions
 from lvqscope.workfiles.object_labels import write_object_labels
 from lvqscope.workfiles.objects import StoredObjects
 from lvqscope.workfiles.tables import read_work_table
@@ -23,8 +24,9 @@ def attach_labels(
     page_labels: Path | None,
     keep_labels: Sequence[str],
     marked: Marked | None,
+    corrections: Path | None = None,
 ) -> None:
-    positions = read_positions(folder, labels, page_labels, keep_labels, marked)
+    positions = read_positions(folder, labels, page_labels, keep_labels, marked, corrections)
     given, problems = object_labels(
         StoredObjects(index).found, positions, read_work_table(outcomes) if outcomes else None
     )

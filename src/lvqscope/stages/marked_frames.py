@@ -10,12 +10,19 @@ from lvqscope.io import marks
 
 
 def read_lessons(
-    *, folder: Path, labels: Path, keep_labels: Sequence[str], marked: Marked | None, geometry: str, seed: int
+    *,
+    folder: Path,
+    labels: Path | None,
+    keep_labels: Sequence[str],
+    marked: Marked | None,
+    geometry: str,
+    seed: int,
+    corrections: Path | None = None,
 ) -> Lessons:
     """These jobs watch the marks' `geometry` and not the label files, so that a class reruns neither."""
-    rows = marks.read_marks(labels, folder, keep_labels, marked)
-    if marks.geometry(rows) != geometry:
-        raise InputError(f"{labels} was changed during the run. Run again.")
+    positions = marks.read_positions(folder, labels, None, keep_labels, marked, corrections)
+    if positions is None or marks.geometry(rows := positions[positions["in_full"]]) != geometry:
+        raise InputError(f"The marks of {folder} were changed during the run. Run again.")
     by_frame = marks.marks_by_frame(rows)
     return Lessons.of(
         folder, {ref: found for ref, found in by_frame.items() if (folder / ref.image).is_file()}, seed
