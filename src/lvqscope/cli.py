@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import subprocess
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -16,6 +15,7 @@ from lvqscope.core.wording import counted
 from lvqscope.paths import PIPELINE
 from lvqscope.planning.config_file import read_settings
 from lvqscope.presets import PRESETS
+from lvqscope.runner.terminal import run_in_terminal
 
 # Each command imports what only it needs, so that `run` starts at once.
 if TYPE_CHECKING:
@@ -75,8 +75,8 @@ def run(arguments: list[str]) -> int:
     if named:
         arguments.remove(named)
     elif any(argument.startswith("--configfile") for argument in arguments):
-        return _snakemake(None, arguments)
-    return _snakemake(_config_file(Path(named) if named else None, options.directory), arguments)
+        return run_in_terminal(None, arguments)
+    return run_in_terminal(_config_file(Path(named) if named else None, options.directory), arguments)
 
 
 def label(options: argparse.Namespace) -> int:
@@ -87,8 +87,8 @@ def label(options: argparse.Namespace) -> int:
     config = load_config(file)
     dataset = _dataset_to_label(config, options.dataset, tables_too=bool(options.check))
     if options.check:
-        return _snakemake(file, ["predict", "--quiet", "rules"]) or _check(dataset, options)
-    if status := _snakemake(file, ["features", "--quiet", "rules"]):
+        return run_in_terminal(file, ["predict"], with_result=False) or _check(dataset, options)
+    if status := run_in_terminal(file, ["features"], with_result=False):
         return status
     serve(gallery_of(dataset), dataset.page_labels, options.port, not options.no_browser, options.classes)
     return 0
@@ -151,18 +151,6 @@ def _config_file(given: Path | None, folder: Path) -> Path | None:
     return file
 
 
-def _snakemake(config: Path | None, arguments: list[str]) -> int:
-    # The user's arguments come last, so that they win; the option before them takes one value only.
-    ours = ["--configfile", str(config.absolute())] if config else []
-    if "--slurm" in arguments:
-        arguments.remove("--slurm")
-        ours += ["--profile", str(PIPELINE / "profiles" / "slurm")]
-    elif not any(argument.startswith("--profile") for argument in arguments):
-        ours += ["--cores", "all"]
-    ours += ["--snakefile", str(PIPELINE / "Snakefile")]
-    return subprocess.run([sys.executable, "-m", "snakemake", *ours, *arguments], check=False).returncode
-
-
 def _dataset_to_label(config: "Config", name: str | None, tables_too: bool) -> "Dataset":
     candidates = [key for key, dataset in config.datasets.items() if tables_too or dataset.source != "table"]
     if not candidates:
@@ -195,7 +183,7 @@ def _parser() -> argparse.ArgumentParser:
         "run",
         help="run the pipeline",
         allow_abbrev=False,
-        usage="lvqscope run [CONFIG] [TARGET ...] [--slurm] [Snakemake's options]",
+        usage="lvqscope run [CONFIG] [TARGET ...] [--slurm] [--verbose] [Snakemake's options]",
         description=f"CONFIG is config.yaml or, without one, the demo. Targets: {', '.join(TARGETS)}.",
     )
 
