@@ -31,7 +31,7 @@ def slides(contents, labelled=True, separation=7.0, seed=0):
 
 def train(objects, features):
     each = objects.index
-    places = objects.assign(image=each, page=1, frame=each, content=each, x=0, y=0)
+    places = objects.assign(image=each.astype(str), page=1, frame=each, content=each, x=0, y=0)
     _, data = split_objects(places, objects.assign(chosen=""), lambda rows: {"table": features[rows]}, 5, 0)
     return fit_selected(data, data.folds >= 0, ClassifierSettings(), seed=0)
 

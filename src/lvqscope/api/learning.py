@@ -1,5 +1,6 @@
 """Teach a detector with marked frames, and hold parts of them out so that none is read by its own pupil."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import partial
@@ -14,6 +15,7 @@ from lvqscope.core.frames import Frame, FrameRef, MarkedFrame
 from lvqscope.detectors.interface import Detector, Examples
 from lvqscope.detectors.table import detector_type
 from lvqscope.evaluation.detector_choice import choose_detector, held_out_parts
+from lvqscope.io.copies import originals
 from lvqscope.io.folders import sample_of
 from lvqscope.io.images import read_frame
 
@@ -24,7 +26,7 @@ _MOST_IMAGES = 200
 
 @dataclass(frozen=True)
 class Lessons:
-    """The marked frames that teach, in parts. The pages of one image share a part."""
+    """The marked frames that teach, in parts. The pages of one image share a part, and so do its copies."""
 
     frames: Mapping[FrameRef, MarkedFrame]
     parts: Mapping[str, int]
@@ -35,10 +37,13 @@ class Lessons:
         for ref, found in marks.items():
             counts[ref.image] += len(found)
         images = sorted(np.random.default_rng(seed).permutation(sorted(counts))[:_MOST_IMAGES].tolist())
-        samples = [sample_of(image, "frames", False) for image in images]
-        parts = dict(
-            zip(images, held_out_parts(samples, [counts[image] for image in images], seed), strict=True)
-        )
+        fields = {image: image for image in images} | originals(images)
+        field_counts = Counter[str]()
+        for image in images:
+            field_counts[fields[image]] += counts[image]
+        samples = list({fields[image]: sample_of(image, "frames", False) for image in images}.values())
+        dealt = dict(zip(field_counts, held_out_parts(samples, [*field_counts.values()], seed), strict=True))
+        parts = {image: dealt[fields[image]] for image in images}
         frames = {
             ref: MarkedFrame(partial(read_frame, folder, ref), found)
             for ref, found in marks.items()

@@ -8,8 +8,9 @@ import pandas as pd
 from lvqscope.core.arrays import Array, Features, dense
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import CUT
-from lvqscope.evaluation.folds import make_folds
+from lvqscope.evaluation.folds import joined, make_folds
 from lvqscope.evaluation.training_set import TrainingSet
+from lvqscope.io.copies import originals
 from lvqscope.models.settings import MOST_CLASSES
 
 MOST_LABELLED = 20_000
@@ -38,6 +39,7 @@ def split_objects(
     twins = objects.groupby(["content", "x", "y"], dropna=False).ngroup().to_numpy()
     _check_classes(list(classes), 1 if one_class_will_do else 2)
     units = _units(objects.iloc[known], samples[known], twins[known])
+    units = _with_copies_together(units, objects["image"], known)
     unit, known_groups, known_folds = make_folds(codes[known], units, count, seed, not one_class_will_do)
 
     # Unlabelled objects follow their sample, whose context they are part of.
@@ -74,6 +76,15 @@ def _units(objects: pd.DataFrame, samples: Array, twins: Array) -> dict[str, tup
     if objects["frame"].duplicated().any():  # or else a frame is no more than an object
         units["frame"] = frames, content
     return units | {"object": (np.arange(len(objects)), twins)}
+
+
+def _with_copies_together(
+    units: dict[str, tuple[Array, Array]], images: pd.Series, known: Array
+) -> dict[str, tuple[Array, Array]]:
+    """Augmented copies show the same objects in other places, so no unit may part those of one field."""
+    fields = pd.factorize(images.iloc[known].map(originals(images.unique())))[0]
+    fields = np.where(fields < 0, len(fields) + np.arange(len(fields)), fields)
+    return {name: (unit, joined(content, fields)) for name, (unit, content) in units.items()}
 
 
 def _check_classes(classes: list[str], fewest: int) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from lvqscope.api.object_tables import object_tables
 from lvqscope.core.names import Source
 from lvqscope.core.progress import log
+from lvqscope.io.copies import copy_notes
 from lvqscope.io.folders import Places, pooling_notes
 from lvqscope.workfiles.object_index import write_index, write_object_tables
 from lvqscope.workfiles.segments import read_columns
@@ -28,6 +29,7 @@ def gather_objects(
         map(read_columns, segments), source, default_sample, class_folders, pixel_size, places
     )
     notes = pooling_notes(images["image"].unique(), source, class_folders, places)
+    notes += copy_notes(images["image"].unique())
     for note in notes:
         log.warning("%s", note)
     write_object_tables(objects, images, to_objects, to_images)
