@@ -46,7 +46,7 @@ def labelme(*shapes, **fields):
 
 def test_a_table_from_excel_gives_all_columns(read):
     labels = read(
-        {"l.csv": "\ufeffMy labels\nLabel;Y;X;Image;Remark\n NA ;2,5;1;top.png;ok\n\n;4;3;top.png;\n"},
+        {"l.csv": "\ufeffMy labels\nLabel;Y;X;Image;Remark\n oak ;2,5;1;top.png;ok\n\nNA;4;3;top.png;\n"},
         "l.csv",
     )
     assert labels.drop(columns=["shape", "in_full"]).to_dict("list") == {
@@ -54,7 +54,7 @@ def test_a_table_from_excel_gives_all_columns(read):
         "page": [1, 1],
         "x": [1, 3],
         "y": [2.5, 4],
-        "label": ["NA", ""],
+        "label": ["oak", ""],
         "chosen": ["", ""],
         "source": ["l.csv, line 3", "l.csv, line 5"],
     }
@@ -176,7 +176,7 @@ def test_voc_boxes_become_their_centres(read):
         ({"top.txt": "0 50 50 10 10"}, "top.txt, line 1.*fractions"),
         ({"top.txt": "0 0.5 0.5 0.1 0.1\n0 0.5"}, "top.txt, line 2"),
         ({"top.txt": "1 0.5 0.5 0.1 0.1", "classes.txt": "head"}, "class 1 has no name"),
-        ({"top.txt": "1 0.5 0.5 0.1 0.1", "data.yaml": "nc: 2"}, "data.yaml.*names"),
+        ({"top.txt": "1 0.5 0.5 0.1 0.1", "data.yaml": "train: images"}, "data.yaml.*names"),
         ({"same.txt": "0 0.5 0.5 0.1 0.1"}, "same.txt.*could be any"),
         ({"top.json": '{"shapes": [{"la'}, "top.json.*LabelMe"),
         ({"top.json": labelme(("a", "polygon", []))}, "top.json.*no usable points"),

@@ -1,7 +1,8 @@
 """What the annotation formats have in common."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,12 +10,19 @@ from numpy.typing import ArrayLike
 from lvqscope.core.arrays import Array
 from lvqscope.core.detection import Mark
 
+MAX_MEGABYTES = 20
+"""Of a file that annotates one image and does not embed it."""
+_FARTHEST = 1e7
+_MAIN_PIECE = 0.8
+
 
 class LabelledMark(NamedTuple):
     mark: Mark
     label: str
     place: str
     """Where it stands in its file, such as "line 3"."""
+    plane: int | Mapping[str, int] = 1
+    """In a stack: the page, or the step on each axis, such as {"Z": 3, "T": 1}."""
 
 
 @dataclass(frozen=True)
@@ -22,10 +30,18 @@ class Annotation:
     """The marks on one image."""
 
     marks: list[LabelledMark]
-    image_names: list[str]
+    image_names: Sequence[str] = ()
     """What the file calls its image, if anything."""
-    image_size: tuple[int, int] | None
+    image_size: tuple[int, int] | None = None
     """The width and height that the file states."""
+    follows_tag: bool = True
+    """Whether the tool shows an image turned as its orientation tag says."""
+
+
+def stated_size(width: Any, height: Any) -> tuple[int, int] | None:
+    """Tools write 0, or nothing, for a size that they do not know."""
+    size = int(float(width or 0)), int(float(height or 0))
+    return size if all(size) else None
 
 
 def box_mark(corners: ArrayLike) -> Mark:
@@ -48,6 +64,15 @@ def outline_mark(corners: ArrayLike) -> Mark:
     return Mark(float(x), float(y), box_mark(points).box, points if is_simple else None)
 
 
+def pieces_mark(outlines: Sequence[ArrayLike]) -> Mark:
+    """From the polygons of one object. Beside a main piece, the others are holes or crumbs."""
+    pieces = [outline_mark(outline) for outline in outlines]
+    areas = [np.prod(piece.box or 0) for piece in pieces]
+    if max(areas) >= _MAIN_PIECE * sum(areas):
+        return pieces[int(np.argmax(areas))]
+    return box_mark(np.concatenate([_usable(outline) for outline in outlines]))
+
+
 def point_mark(points: ArrayLike) -> Mark:
     """From a point, or from a line, whose middle counts."""
     return Mark(*_usable(points).mean(axis=0).tolist())
@@ -55,6 +80,6 @@ def point_mark(points: ArrayLike) -> Mark:
 
 def _usable(corners: ArrayLike) -> Array:
     points = np.array(corners, np.float64)
-    if points.shape[1:] != (2,) or not len(points) or not np.isfinite(points).all():
+    if points.shape[1:] != (2,) or not len(points) or not (np.abs(points) < _FARTHEST).all():
         raise ValueError("a shape has no usable points")
     return points

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from lvqscope.core.errors import InputError
 from lvqscope.io.listing import IMAGE_SUFFIXES
+from lvqscope.io.tables import listed
 
 _Parts = tuple[str, ...]
 
@@ -25,6 +27,24 @@ class ImageNames:
             return []
         # Images are often converted to another format after they were labelled.
         return self._ending_in(parts) or self._ending_in(_without_suffix(parts))
+
+    def meant_by(self, names: Sequence[str], source: str) -> str | None:
+        """The image meant by the first of `names` that is unambiguous, or None if there is no such image."""
+        ambiguity = ""
+        for name in names:
+            candidates = self.candidates(name)
+            if len(candidates) == 1:
+                return candidates[0]
+            if candidates:
+                ambiguity = f'"{name}" could be any of the images {listed(candidates, 3)}'
+        if ambiguity:
+            raise InputError(f"{source}: {ambiguity}. Give its folder and extension too.")
+        return None
+
+    def only_one(self, folder: str) -> str | None:
+        """The image, if there is no other at all, or no other directly in `folder`."""
+        inside = list(self._images) if len(self._images) == 1 else self._by_folder[_parts(folder)]
+        return inside[0] if len(inside) == 1 else None
 
     def has_folder(self, name: str) -> bool:
         return not self._folders.isdisjoint(_parts(name))
@@ -48,6 +68,13 @@ class ImageNames:
                 for start in range(len(parts)):
                     endings[parts[start:]][start > 0].append(image)
         return endings
+
+    @cached_property
+    def _by_folder(self) -> dict[_Parts, list[str]]:
+        folders = defaultdict(list)
+        for image in self._images:
+            folders[_parts(image)[:-1]].append(image)
+        return folders
 
     @cached_property
     def _folders(self) -> set[str]:

@@ -1,33 +1,26 @@
 """LabelMe's JSON files, one per image."""
 
-import json
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lvqscope.core.errors import InputError
-from lvqscope.io.annotations import Annotation, LabelledMark, box_mark, outline_mark, point_mark
-from lvqscope.io.text_files import open_text
+from lvqscope.io.annotations import Annotation, LabelledMark, box_mark, outline_mark, point_mark, stated_size
+
+_NO_CLASS = "__ignore__"
+_NO_OBJECT = "_background_"
+"""The two names that LabelMe reserves."""
+_OUTLINES = ("polygon", "oriented_rectangle", "rotation")
 
 
-def read_labelme(path: Path) -> Annotation | None:
-    """Each shape, or None if this is some other JSON file."""
-    with open_text(path) as file:
-        text = file.read()
-    try:
-        document = json.loads(text)
-        if not isinstance(document, dict) or "shapes" not in document:
-            return None
-        marks = [_mark(shape, number) for number, shape in enumerate(document["shapes"], 1)]
-        width, height = (int(document.get(key) or 0) for key in ("imageWidth", "imageHeight"))
-    except KeyError as error:
-        raise InputError(f"{path}: a shape in this LabelMe file has no {error}.") from error
-    except (ValueError, TypeError) as error:
-        raise InputError(f"{path}: cannot read this LabelMe file ({error}).") from error
-    return Annotation(
-        marks, [str(document.get("imagePath") or "")], (width, height) if width and height else None
-    )
+def is_labelme(document: dict[str, Any]) -> bool:
+    return "shapes" in document
+
+
+def labelme_annotations(document: dict[str, Any]) -> list[Annotation]:
+    marks = [_mark(shape, number) for number, shape in enumerate(document["shapes"], 1)]
+    size = stated_size(document.get("imageWidth"), document.get("imageHeight"))
+    kept = [mark for mark in marks if mark.label != _NO_OBJECT]
+    return [Annotation(kept, [str(document.get("imagePath") or "")], size)]
 
 
 def _mark(shape: dict[str, Any], number: int) -> LabelledMark:
@@ -38,5 +31,7 @@ def _mark(shape: dict[str, Any], number: int) -> LabelledMark:
     elif kind in ("rectangle", "mask"):
         mark = box_mark(points)
     else:
-        mark = outline_mark(points) if kind == "polygon" and len(points) > 2 else point_mark(points)
-    return LabelledMark(mark, "" if shape["label"] is None else str(shape["label"]), f"shape {number}")
+        mark = outline_mark(points) if kind in _OUTLINES and len(points) > 2 else point_mark(points)
+    return LabelledMark(
+        mark, "" if shape["label"] in (None, _NO_CLASS) else str(shape["label"]), f"shape {number}"
+    )

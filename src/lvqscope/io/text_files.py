@@ -20,3 +20,17 @@ def open_text(path: Path, errors: str = "strict") -> Iterator[TextIO]:
         ) from error
     except OSError as error:
         raise InputError(f"{path}: cannot read this file ({error.strerror}).") from error
+
+
+def read_text(path: Path, most_megabytes: float) -> str:
+    """The whole of a file that is no larger than that."""
+    with open_text(path) as file:
+        check_size(path, path.stat().st_size, most_megabytes)
+        return file.read()
+
+
+def check_size(path: Path, size: int, most_megabytes: float) -> None:
+    if size > most_megabytes * 1e6:
+        raise InputError(
+            f"{path}: such a file can hold up to {most_megabytes:g} MB. Split it, or move it away."
+        )

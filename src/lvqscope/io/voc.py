@@ -4,21 +4,23 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from lvqscope.core.errors import InputError
-from lvqscope.io.annotations import Annotation, LabelledMark, box_mark
+from lvqscope.io.annotations import MAX_MEGABYTES, Annotation, LabelledMark, box_mark, stated_size
+from lvqscope.io.text_files import check_size
 
 
-def read_voc(path: Path) -> Annotation | None:
-    """Each box, or None if this is some other XML file."""
+def read_voc(path: Path) -> list[Annotation]:
+    """Each box, or nothing if this is some other XML file."""
     try:
+        check_size(path, path.stat().st_size, MAX_MEGABYTES)
         root = ElementTree.parse(path).getroot()
         if root.tag != "annotation":
-            return None
+            return []
         marks = [_mark(element, number) for number, element in enumerate(root.findall("object"), 1)]
-        width, height = (int(float(root.findtext(f"size/{side}") or 0)) for side in ("width", "height"))
+        size = stated_size(root.findtext("size/width"), root.findtext("size/height"))
     except (ElementTree.ParseError, ValueError, LookupError, OverflowError, OSError) as error:
         raise InputError(f"{path}: cannot read this Pascal VOC file ({error}).") from error
     names = [root.findtext(tag, "").strip() for tag in ("path", "filename")]
-    return Annotation(marks, names, (width, height) if width and height else None)
+    return [Annotation(marks, names, size)]
 
 
 def _mark(element: ElementTree.Element, number: int) -> LabelledMark:
