@@ -159,15 +159,15 @@ def test_a_table_past_the_limit_is_refused(read, monkeypatch):
 
 def test_columns_that_measure_nothing_are_left_out_and_named(read):
     rows = "".join(f"oak,{n * 7 % 31},{n + 5},ok,1,,{n * n}\n" for n in range(30))
-    table = read("label,Object_ID,serial,status,tag,blank,area\n" + rows)
+    table = read("label,Object_ID,n,status,gain,blank,area\n" + rows)
     assert table.columns == ["area"]
-    assert [note.split('"')[1] for note in table.notes] == ["Object_ID", "serial", "status", "tag", "blank"]
+    assert [note.split('"')[1] for note in table.notes] == ["Object_ID", "n", "status", "gain", "blank"]
 
 
 def test_the_label_column_of_imagej_is_not_taken_for_classes(read):
     table = read("Label,Area\n" + "".join(f"a.tif:{n},{n * n}\n" for n in range(30)))
     assert set(table.labels) == {""}
-    assert "Set `label`" in table.notes[0]
+    assert "Set `label_column`" in table.notes[0]
 
 
 def test_spellings_of_a_class_become_the_most_common_one(read):
@@ -194,8 +194,7 @@ def test_a_named_column_must_exist(read, options):
 
 
 def test_the_published_zooscan_export_holds_the_curated_table(real_data):
-    positions = ["X", "Y", "XM", "YM", "BX", "BY", "XStart", "YStart", "Angle"]
-    export = read_feature_table(real_data / "zooscan/Data.txt", "Ident", "Label", positions)
+    export = read_feature_table(real_data / "zooscan/Data.txt", "Ident", "Label", ["Angle"])
     curated = read_feature_table(real_data / "zooscan/hauls.csv")
     assert export.columns == curated.columns
     assert_array_equal(export.labels, curated.labels)

@@ -1,28 +1,25 @@
 """A user's own measurements: one row per object, with a label, a sample and numeric features."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from lvqscope.core.arrays import Array
 from lvqscope.core.errors import InputError
 from lvqscope.io.csv_out import map_text
-from lvqscope.io.spelling import folded, respellings, tidy
+from lvqscope.io.exporters import TEXT_COLUMNS, Exporter, bookkeeping_kind, exporter_of
+from lvqscope.io.spelling import folded, tidy, without_zero_decimals
+from lvqscope.io.table_labels import default_label_column, read_classes
 from lvqscope.io.tables import Table, listed, read_table
+from lvqscope.io.telltale_columns import gives_class_away, why_no_measurement
 
-_IDENTIFIER = re.compile(
-    r"id|(.* )id|id .*|unnamed: \d+"
-    r"|((object|image|row|item|sample|particle|cell|roi|frame|slice) ?)?(id|no|nr|number|index|idx)"
-    r"|row|item|roi|frame|slice|fold|label|sample|class"
-)
-_POSITION = re.compile(r"[xy]m?|b[xy]|[xy]start|feret[xy]|.*(center|centre|centroid|location).* [xy]")
+_NAMED_LIKE = "they are named like"
 _IMAGEJ_SUMMARY = ["mean", "sd", "min", "max"]
 _TOTALS = {"total", "totals", "grand total", "sum", "mean", "average"}
-_ROWS_TO_JUDGE = 20  # in fewer, a measurement can look like a counter by chance
 
 
 @dataclass(frozen=True)
@@ -50,27 +47,31 @@ def read_feature_table(
 ) -> FeatureTable:
     """Read features from a text table or a workbook.
 
-    `label` and `sample` name those columns; by default they are the ones so called, if there are any.
-    The features are exactly `columns` if given, and otherwise all measurements that are not in `ignore`.
+    `label` and `sample` name those columns; by default they are the usual ones, if there are any.
+    The features are exactly `columns` if given, and otherwise `use` and all measurements not in `ignore`.
     """
-    table = read_table(path, [label or "label", sample or "sample"], [*ignore, *(columns or ())])
+    text = [label or "label", sample or "sample"]
+    table = read_table(path, text, [*ignore, *use, *(columns or ())], also_text=TEXT_COLUMNS)
     notes: list[str] = []
-    table = _without_summary(table, notes)
+    table, exporter = _without_summary(table, notes), exporter_of(table.names)
     if not len(table.lines):
         raise InputError(f"{path}: there are no rows below the header.")
-    sample_column = table.require(sample) if sample else _default_column(table, "sample", [label, *ignore])
-    label_column = table.require(label) if label else _default_column(table, "label", [sample, *ignore])
-    if not label and _names_each_row(table, label_column):
-        notes.append(
-            'The column "Label" names single objects, as in ImageJ, so it was not taken for their classes. '
-            "Set `label` to the column that holds those."
+    ignored = {column for name in ignore for column in table.find_all(name) or [table.require(name)]}
+    wanted = [table.require(name) for name in (use if columns is None else columns)]
+    label_column, sample_column = (table.require(name) if name else None for name in (label, sample))
+    claimed = {label_column, sample_column, *ignored, *wanted}
+    if not sample:
+        sample_column = next(
+            (c for c in map(table.find, exporter.samples) if c not in {None, *claimed}), None
         )
-        ignore, label_column = [*ignore, "label"], None
+    if not label:
+        label_column = default_label_column(table, exporter, claimed, notes)
+    features = wanted
     if columns is None:
-        taken = {label_column, sample_column, *map(table.require, ignore)}
-        features = _measurements(table, [c for c in range(len(table.names)) if c not in taken], use, notes)
-    else:
-        features = [table.require(name) for name in columns]
+        taken = {label_column, sample_column, *ignored}
+        samples = pd.factorize(table.text(sample_column))[0]
+        candidates = [column for column in range(len(table.names)) if column not in taken]
+        features = _measurements(table, candidates, wanted, exporter, samples, notes)
     values = _values(table, features)
     measured = np.any(~np.isnan(values), axis=1)
     if not measured.any():
@@ -83,10 +84,19 @@ def read_feature_table(
         table, values = table.rows(measured), values[measured]
     names = [table.names[column] for column in features] if columns is None else list(columns)
     _note_missing(values, names, table.lines, notes)
+    labels = read_classes(table, label_column, exporter, notes)
+    telltales = np.compress(gives_class_away(values, labels), names).tolist() if columns is None else []
+    if telltales:
+        notes.insert(
+            0,
+            f"Columns that give the class away, each by itself: {listed(telltales)}. If one was filled in "
+            "with the label, or says where the objects came from, the scores mean nothing: "
+            "list it under `ignore_columns`.",
+        )
     return FeatureTable(
         values=values,
         columns=names,
-        labels=_labels(table, label_column, notes),
+        labels=labels,
         samples=_samples(table, sample_column),
         lines=table.lines,
         notes=notes,
@@ -105,56 +115,41 @@ def _without_summary(table: Table, notes: list[str]) -> Table:
     return table
 
 
-def _default_column(table: Table, name: str, claimed: Sequence[str | None]) -> int | None:
-    column = table.find(name)
-    return None if column in {table.find(other) for other in claimed if other} else column
-
-
-def _names_each_row(table: Table, column: int | None) -> bool:
-    names = table.text(column)
-    names = names[names != ""]
-    return len(names) >= _ROWS_TO_JUDGE and names.nunique() > 0.9 * len(names)
-
-
-def _measurements(table: Table, candidates: list[int], use: Sequence[str], notes: list[str]) -> list[int]:
-    """Those of `candidates` that measure the objects, with a note on the rest."""
+def _measurements(
+    table: Table,
+    candidates: list[int],
+    wanted: list[int],
+    exporter: Exporter,
+    samples: Array,
+    notes: list[str],
+) -> list[int]:
+    """Those of `candidates` that are `wanted` or measure the objects, with a note on the rest."""
     kept, left_out = [], defaultdict(list)
-    wanted = set(map(table.require, use))
     for column in candidates:
         if not table.names[column]:
             if table.cells[column].notna().any():
                 left_out["they have no name"].append(f"column {column + 1}")
-        elif column not in wanted and (reason := _reason_to_leave_out(table, column)):
+        elif column not in wanted and (reason := _reason_to_leave_out(table, column, exporter, samples)):
             left_out[reason].append(table.names[column])
         else:
             kept.append(table.require(table.names[column]))  # a model finds its columns by name
     notes += [
         f"Columns left out because {reason}: {listed(names, 40)}." for reason, names in left_out.items()
     ]
+    if any(reason.startswith(_NAMED_LIKE) for reason in left_out):
+        notes[-1] += " To use a column all the same, list it under `use_columns`."
     if not kept:
         raise InputError(" ".join([f"{table.path}: no column holds measurements.", *notes]))
-    if positions := [table.names[c] for c in kept if _POSITION.fullmatch(folded(table.names[c]))]:
-        notes.append(
-            f"Columns used as features although they look like positions: {listed(positions)}. "
-            "List them under `ignore_columns` if they are."
-        )
     return kept
 
 
-def _reason_to_leave_out(table: Table, column: int) -> str:
+def _reason_to_leave_out(table: Table, column: int, exporter: Exporter, samples: Array) -> str:
     if table.holds_text(column):
         return "they hold text"
-    if _IDENTIFIER.fullmatch(folded(table.names[column]).strip("!#. ")):
-        return "they are named like identifiers (rename one to use it)"
+    if kind := bookkeeping_kind(table.names[column], exporter):
+        return f"{_NAMED_LIKE} {kind}"
     values = table.numbers(column, " Or leave the cell empty, or list the column under `ignore_columns`.")
-    values = values[np.isfinite(values)]
-    if not len(values):
-        return "they hold no values"
-    if len(values) > 1 and values.min() == values.max():
-        return "they never vary"
-    if len(values) >= _ROWS_TO_JUDGE and np.mean(np.diff(values) == 1) > 0.8:
-        return "they count the rows"
-    return ""
+    return why_no_measurement(values, samples)
 
 
 def _values(table: Table, features: list[int]) -> Array:
@@ -176,15 +171,12 @@ def _note_missing(values: Array, names: list[str], lines: Array, notes: list[str
         )
 
 
-def _labels(table: Table, column: int | None, notes: list[str]) -> Array:
-    labels = map_text(table.text(column), tidy)
-    changes = respellings(labels)
-    notes += [f'The label "{written}" was read as "{usual}".' for written, usual in changes.items()]
-    return map_text(labels, lambda label: changes.get(label, label)).to_numpy(object)
-
-
 def _samples(table: Table, column: int | None) -> Array:
-    samples = map_text(table.text(column), tidy).to_numpy(object)
+    names = map_text(table.text(column), tidy)
+    present = set(names.unique())
+    samples = map_text(names, lambda n: m if (m := without_zero_decimals(n)) in present else n).to_numpy(
+        object
+    )
     unnamed = samples == ""
     if column is not None and not unnamed.all():
         table.refuse(unnamed, f'the column "{table.names[column]}" is empty. Give every row its sample.')

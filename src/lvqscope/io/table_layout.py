@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import filterfalse
+from itertools import filterfalse, pairwise, zip_longest
 from statistics import median_low
 
 from lvqscope.io.spelling import folded, tidy
@@ -16,6 +16,8 @@ SEPARATORS = "\t;,"  # by preference, since a comma in a semicolon-separated row
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _MARK = re.compile("[.,]")
 _COULD_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_ECOTAXA_TYPES = {"[t]", "[f]"}
+"""In a second line, they say which columns hold text."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,25 @@ def _layout(head: Sequence[str], separator: str, wanted: set[str]) -> Layout | N
     lines, rows = zip(*records, strict=True)
     header, recognised = _find_header(rows, wanted)
     names = [tidy(name) for name in rows[header]]
+    if (second := _second_of_two_headers(rows)) is not None:
+        header, pairs = second, zip_longest(rows[second - 1], rows[second], fillvalue="")
+        names = [_joined(tidy(group), tidy(name), wanted) for group, name in pairs]
+        recognised = len(wanted.intersection(map(folded, names)))
+    if rows[header + 1 :] and set(filter(None, rows[header + 1])) <= _ECOTAXA_TYPES:
+        header += 1
     return Layout(separator, lines[header], names, list(rows[header + 1 :]), recognised)
+
+
+def _second_of_two_headers(rows: Sequence[list[str]]) -> int | None:
+    """In a table of several kinds of object, CellProfiler names the kind above each measurement."""
+    for index, (above, row) in enumerate(pairwise(rows), 1):
+        if ("Image", "ImageNumber") in zip(above, row, strict=False) and sum(map(bool, above)) > 1:
+            return index
+    return None
+
+
+def _joined(group: str, name: str, wanted: set[str]) -> str:
+    return name if not group or folded(name) in wanted else f"{group}_{name}".removesuffix("_")
 
 
 def _find_header(rows: Sequence[list[str]], wanted: set[str]) -> tuple[int, int]:

@@ -21,7 +21,7 @@ from lvqscope.io.csv_out import map_text
 from lvqscope.io.spelling import folded
 from lvqscope.io.table_layout import HEAD_LINES, Layout, find_layout
 from lvqscope.io.text_files import open_text
-from lvqscope.io.workbooks import WORKBOOK_SUFFIXES, read_sheets
+from lvqscope.io.workbooks import is_workbook, read_sheets
 
 MAX_CELLS = 60_000_000
 _CHUNK_CELLS = 2_000_000
@@ -47,10 +47,13 @@ class Table:
     def lines(self) -> Array:
         return self.cells.index.to_numpy()
 
-    def find(self, name: str) -> int | None:
-        """The column of this name. Letter case and spacing count only where they tell columns apart."""
+    def find_all(self, name: str) -> list[int]:
+        """The columns of this name. Letter case and spacing count only where they tell columns apart."""
         found = self._columns_by_folded_name.get(folded(name), [])
-        found = [column for column in found if self.names[column] == name] or found
+        return [column for column in found if self.names[column] == name] or found
+
+    def find(self, name: str) -> int | None:
+        found = self.find_all(name)
         if len(found) > 1:
             raise InputError(f'{self.path}: {len(found)} columns are called "{name}". Rename all but one.')
         return found[0] if found else None
@@ -112,22 +115,24 @@ class Table:
         return np.array(parsed, np.float64)[codes], cells[stray].astype(str).str.strip()
 
 
-def read_table(path: Path, text: Sequence[str], expected: Sequence[str] = ()) -> Table:
-    """Read the table in `path`, keeping the columns named in `text` as written.
+def read_table(
+    path: Path, text: Sequence[str], expected: Sequence[str] = (), also_text: Sequence[str] = ()
+) -> Table:
+    """Read the table in `path`, keeping the columns named in `text` and `also_text` as written.
 
     The names in `text` and `expected` help to tell the header from a title, and the right sheet from others.
     """
     names = [*text, *expected]
-    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+    if is_workbook(path):
         sheet, layout = _choose_sheet(path, names)
-        return _read_rows(path, io.StringIO(sheet, newline=""), layout, text)
+        return _read_rows(path, io.StringIO(sheet, newline=""), layout, text, also_text)
     with open_text(path) as file:
         head = list(islice(file, HEAD_LINES))
         found = find_layout(head, names)
         if found and len(found.names) * len(head) * path.stat().st_size > MAX_CELLS * sum(map(len, head)):
             raise InputError(f"{path}: tables are limited to {MAX_CELLS:,} cells. Split it, or drop columns.")
         file.seek(0)
-        return _read_rows(path, file, found, text)
+        return _read_rows(path, file, found, text, also_text)
 
 
 def listed(names: Sequence[str], most: int = 12) -> str:
@@ -155,7 +160,9 @@ def _choose_sheet(path: Path, expected: Sequence[str]) -> tuple[str, Layout | No
     return sheets[best], layouts[best]
 
 
-def _read_rows(path: Path, file: TextIO, layout: Layout | None, text: Sequence[str]) -> Table:
+def _read_rows(
+    path: Path, file: TextIO, layout: Layout | None, text: Sequence[str], also_text: Sequence[str]
+) -> Table:
     if layout is None:
         raise InputError(f"{path}: there is no table in this file.")
     if layout.lacks_header:
@@ -164,7 +171,7 @@ def _read_rows(path: Path, file: TextIO, layout: Layout | None, text: Sequence[s
             f"{listed(text)}, but found {listed(layout.names)}."
         )
     width = len(layout.names)
-    text_names = {folded(name) for name in text}
+    text_names = {folded(name) for name in (*text, *also_text)}
     text_columns = {column for column, name in enumerate(layout.names) if folded(name) in text_names}
     other_columns = set(range(width + 1)) - text_columns
     decimal_mark = layout.decimal_mark(other_columns)

@@ -8,8 +8,17 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from lvqscope.core.errors import InputError
 
-WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"})
 MAX_MEGABYTES = 100
+_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a ZIP archive, and Microsoft's older container
+
+
+def is_workbook(path: Path) -> bool:
+    """The content decides: ImageJ long saved tab-separated text as Results.xls."""
+    try:
+        with path.open("rb") as file:
+            return file.read(4) in _SIGNATURES
+    except OSError as error:
+        raise InputError(f"{path}: cannot read this file ({error.strerror}).") from error
 
 
 def read_sheets(path: Path) -> dict[str, str]:
