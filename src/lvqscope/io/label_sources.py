@@ -3,22 +3,12 @@
 import os
 from pathlib import Path
 
+from lvqscope.io.annotation_names import ANNOTATION_SUFFIXES, class_lists
 from lvqscope.io.listing import list_files
-
-ANNOTATION_SUFFIXES = (".txt", ".json", ".xml")
-_CLASS_LISTS = ("classes.txt", "obj.names", "classes.names", "data.yaml", "data.yml", "dataset.yaml")
-_LEVELS_SEARCHED = 3  # data.yaml stands two folders above labels/train/
 
 
 def may_hold_shapes(labels: Path) -> bool:
     return labels.is_dir() or labels.suffix.lower() in ANNOTATION_SUFFIXES
-
-
-def class_list(folder: Path) -> Path | None:
-    """The file that names YOLO's class numbers: the nearest in or just above `folder`."""
-    folder = folder.absolute()
-    parents = [folder, *folder.parents][:_LEVELS_SEARCHED]
-    return next(filter(Path.is_file, (parent / name for parent in parents for name in _CLASS_LISTS)), None)
 
 
 def label_sources(labels: Path, without: Path) -> dict[str, Path]:
@@ -30,6 +20,6 @@ def label_sources(labels: Path, without: Path) -> dict[str, Path]:
         folder, names = labels, [name for name in listed if name.lower().endswith(ANNOTATION_SUFFIXES)]
     sources = {name: folder / name for name in names}
     for inner in {name.rpartition("/")[0] for name in names if name.lower().endswith(".txt")}:
-        if found := class_list(folder / inner):
-            sources[f"{found.name} for {inner}/"] = found
+        for rank, found in enumerate(class_lists(folder / inner)):
+            sources[f"{found.name} for {inner}/" + "+" * rank] = found
     return sources
