@@ -106,7 +106,7 @@ def test_lines_count_titles_gaps_and_cells_of_several_lines(read):
     assert read('title\n\nlabel,a,b\n"x\ny",1,2\n\nz,3,4\n').lines.tolist() == [4, 7]
 
 
-@pytest.mark.parametrize("cell", ["", "NaN", "n/a", "Infinity", "-inf", "#DIV/0!", "1e60"])
+@pytest.mark.parametrize("cell", ["", "NaN", "n/a", "Infinity", "-inf", "#DIV/0!", "1e60", "9" * 400])
 def test_missing_and_infinite_values_become_nan_with_a_note(read, cell):
     table = read(CLEAN.replace("30", cell))
     assert_array_equal(table.values[:, 0], [1200.5, np.nan, 4.5])
@@ -151,9 +151,10 @@ def test_other_encodings_are_refused_with_the_fix(tmp_path, encoding):
         read_feature_table(tmp_path / "t.csv")
 
 
-def test_a_table_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_CELLS", 10)
-    with pytest.raises(InputError, match="limited to 10 cells"):
+@pytest.mark.parametrize("what", ["cells", "columns"])
+def test_a_table_past_a_limit_is_refused(read, monkeypatch, what):
+    monkeypatch.setattr(tables, f"MAX_{what.upper()}", 3)
+    with pytest.raises(InputError, match=f"limited to 3 {what}"):
         read(CLEAN)
 
 

@@ -31,6 +31,7 @@ _LARGEST_MARK = 2
 _ROUNDING_PIXELS = 2
 _ROI_SUFFIXES = (".roi", ".zip")
 _ROI_SET = re.compile(r"[-_ .]?(?:roi[-_ ]?set|rois?)\Z|\Aroi[-_ ]?set[-_ .]?", re.IGNORECASE)
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")  # JSON and YAML can escape what no CSV file can hold
 _UPLOAD_PREFIX = re.compile(r"\A(?:.*/)?[0-9a-f]{8}-")  # Label Studio's
 
 
@@ -71,6 +72,8 @@ def placed_marks(
                 PlacedMark(image or name, page, mark, given.label, f"{file}, {given.place}")
                 for (page, mark), given in zip(placed, annotation.marks, strict=True)
             ]
+            if _HALF_A_CHARACTER.search("".join([name, *(mark.label for mark in marks)])):
+                raise InputError(f"{folder / file}: a name in it is not valid Unicode. Type it again.")
             if marks and not (image and any(_repeats(marks, other) for other in earlier[image])):
                 earlier[image or ""].append(marks)
                 yield from marks

@@ -48,7 +48,8 @@ def read_rois(path: Path, no_class: str) -> Annotation:
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
     try:
-        yield
+        with np.errstate(invalid="raise"):
+            yield
     except (InputError, MemoryError):
         raise
     except Exception as error:  # zipfile and roifile raise a dozen kinds of error on damaged data

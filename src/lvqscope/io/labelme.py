@@ -1,5 +1,6 @@
 """LabelMe's JSON files, one per image."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ def _mark(shape: dict[str, Any], number: int) -> LabelledMark:
     points = np.array(shape["points"], float) - 0.5  # LabelMe measures from the image's corner
     kind = shape.get("shape_type") or "polygon"
     if kind == "circle" and len(points) == 2:  # stored as its centre and a point on its rim
-        mark = box_mark(points[0] + np.linalg.norm(points[1] - points[0]) * np.array([[-1], [1]]))
+        mark = box_mark(points[0] + math.dist(*points) * np.array([[-1], [1]]))
     elif kind in ("rectangle", "mask"):
         mark = box_mark(points)
     else:

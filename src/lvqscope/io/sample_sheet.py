@@ -40,7 +40,9 @@ _CONVERSIONS: Mapping[str, Mapping[str, float]] = {
     "examined_area": _SQUARE_MILLIMETRES,
     "chamber_depth": _MICROMETRES,
 }
-_WITH_UNIT = re.compile(r"(.+?)(?:\s*[(\[](.+)[)\]]|[_ ](?:in )?([µμumcdk]?[mlg][23²³]?))", re.IGNORECASE)
+_WITH_UNIT = re.compile(
+    r"(.{1,80}?)(?:\s*[(\[](.+)[)\]]|[_ ](?:in )?([µμumcdk]?[mlg][23²³]?))", re.IGNORECASE
+)
 
 
 def _no_rows() -> pd.DataFrame:

@@ -13,7 +13,7 @@ from lvqscope.io.spelling import folded, tidy
 HEAD_LINES = 200
 SEPARATORS = "\t;,"  # by preference, since a comma in a semicolon-separated row is a decimal comma
 
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _MARK = re.compile("[.,]")
 _COULD_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _ECOTAXA_TYPES = {"[t]", "[f]"}

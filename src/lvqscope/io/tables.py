@@ -2,6 +2,7 @@
 
 import io
 import re
+import sys
 import unicodedata
 import warnings
 from collections import defaultdict
@@ -24,6 +25,7 @@ from lvqscope.io.text_files import open_text
 from lvqscope.io.workbooks import is_workbook, read_sheets
 
 MAX_CELLS = 60_000_000
+MAX_COLUMNS = 20_000
 _CHUNK_CELLS = 2_000_000
 
 _MISSING = ["", "NA", "N/A", "NaN", "nan", "null", "None", "-", "?", "∞", "-∞"]
@@ -171,6 +173,8 @@ def _read_rows(
             f"{listed(text)}, but found {listed(layout.names)}."
         )
     width = len(layout.names)
+    if width > MAX_COLUMNS:
+        raise InputError(f"{path}: tables are limited to {MAX_COLUMNS:,} columns, and this has {width:,}.")
     text_names = {folded(name) for name in (*text, *also_text)}
     text_columns = {column for column, name in enumerate(layout.names) if folded(name) in text_names}
     other_columns = set(range(width + 1)) - text_columns
@@ -250,6 +254,8 @@ def _without_empty_rows(cells: pd.DataFrame) -> pd.DataFrame:
 
 def _to_number(cell: object, decimal_mark: str) -> float | None:
     """NaN for a missing value, and None for text that is no number."""
+    if isinstance(cell, int) and cell.bit_length() >= sys.float_info.max_exp:
+        return np.inf
     if not isinstance(cell, str):
         return float(cell) if isinstance(cell, int | float) and not isinstance(cell, bool) else None
     text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")

@@ -37,6 +37,8 @@ def read_settings(path: Path) -> dict[Any, Any]:
         raise InputError(f"{path} is not UTF-8 text. Save it again with that encoding.") from error
     except (OSError, ValueError, yaml.YAMLError) as error:
         raise InputError(f"{path} cannot be read as a config: {error}") from error
+    except RecursionError as error:
+        raise InputError(f"{path} cannot be read as a config: it is nested too deeply.") from error
     if not isinstance(raw, dict):
         raise InputError(f"{path} holds no settings. `lvqscope init` writes an example.")
     return raw
