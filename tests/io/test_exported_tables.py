@@ -98,7 +98,7 @@ def test_cellprofilers_two_headers_are_joined(read, label):
 def test_ecotaxa_gives_its_validated_classes_and_its_samples(read):
     status = np.resize(["validated", "predicted", "dubious"], ROWS)
     values = {"object_annotation_category": CLASSES, "object_annotation_status": status, "sample_id": "007"}
-    table = read(",".join([*values, "object_area"]), values, below="[t],[t],[t],[f]")
+    table = read(",".join([*values, "object_area"]), values, below="[t],,[t],[f]")
     assert table.labels.tolist() == np.where(status == "validated", CLASSES, "").tolist()
     assert (set(table.samples), table.columns) == ({"007"}, ["object_area"])
 

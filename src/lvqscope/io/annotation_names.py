@@ -7,7 +7,7 @@ ANNOTATION_SUFFIXES = (".txt", ".json", ".xml", ".roi", ".zip")
 YAML_SUFFIXES = (".yaml", ".yml")
 _USUAL_LISTS = ("classes.txt", "obj.names", "classes.names", "data.yaml", "data.yml", "dataset.yaml")
 _LEVELS_SEARCHED = 3  # data.yaml stands two folders above labels/train/
-_NAMES_KEY = re.compile(rb"""(?:^(?:\xef\xbb\xbf)?|[{,] ?)["']?names["']? ?:""", re.MULTILINE)
+_NAMES_KEY = re.compile(rb"""(?:^(?:\xef\xbb\xbf)?|[{,\r] ?)["']?names["']? ?:""", re.MULTILINE)
 _BYTES_SEARCHED = 1_000_000
 
 

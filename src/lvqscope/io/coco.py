@@ -24,12 +24,12 @@ def coco_annotations(document: dict[str, Any]) -> list[Annotation]:
         if image not in images or category not in names:
             missing = f"image {image}" if image not in images else f"category {category}"
             raise ValueError(f"{place} refers to {missing}, which is not listed")
-        mark, label = _mark(entry, place), str(names[category]["name"])
+        mark, label = _mark(entry, place), names[category]["name"]
         # CVAT, which adds `attributes`, calls every painted object a crowd.
         if entry.get("iscrowd") in (1, "1") and "attributes" not in entry:
             # As a point without a class, it says that not every object of the frame has a mark of its own.
             mark, label = Mark(mark.x, mark.y), ""
-        marks[image].append(LabelledMark(mark, label, place))
+        marks[image].append(LabelledMark(mark, category if label is None else str(label), place))
     return [
         Annotation(
             marks[key], [str(image["file_name"])], stated_size(image.get("width"), image.get("height"))

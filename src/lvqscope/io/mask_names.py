@@ -5,13 +5,13 @@ Every workflow start runs this, so it imports nothing heavy.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from posixpath import basename, splitext
 from typing import Literal, NamedTuple
 
 from lvqscope.core.errors import InputError
-from lvqscope.io.listing import list_images
+from lvqscope.io.listing import list_files, list_images
 
 
 class Export(NamedTuple):
@@ -81,7 +81,7 @@ def pair_masks(images: Sequence[str], frames: Path, folder: Path) -> dict[str, s
                 "Give each mask its frame's path and name, and keep one for each frame."
             )
         if not found:
-            raise InputError(f"{folder} holds no mask for {image}. {_advice(anywhere, by_name.values())}")
+            raise InputError(f"{folder} holds no mask for {image}. {_advice(anywhere, list_files(folder))}")
         if owners.setdefault(found[0], image) != image:
             raise InputError(f"{folder / found[0]} could be the mask of {owners[found[0]]} or of {image}.")
         pairs[image] = found[0]
@@ -105,14 +105,16 @@ def _preferred(files: list[str]) -> list[str]:
     return masks
 
 
-def _advice(pictures: list[str], all_files: Iterable[list[str]]) -> str:
+def _advice(pictures: list[str], files: list[str]) -> str:
     if pictures:
         return f"{pictures[0]} shows probabilities or another by-product. Export the segmentation itself."
-    if any(export_of(file).tool == "Cellpose" for files in all_files for file in files):
+    if any(export_of(file).tool == "Cellpose" for file in files):
         return (
             "Cellpose saves no PNG for a frame in which it finds nothing. "
             "Save the masks as TIFF (--save_tif), or move the frame away."
         )
+    if arrays := [file for file in files if file.endswith((".npy", ".h5"))]:  # the two tools' defaults
+        return f"Files such as {arrays[0]} are not read. Export the masks as PNG or TIFF."
     return "Give each mask its frame's path and name."
 
 

@@ -16,7 +16,7 @@ _WHOLE_WITH_DECIMALS = re.compile(r"\A([+-]?\d+)[.,]0+\Z")
 
 def tidy(text: str) -> str:
     """Without stray spaces, and with accents encoded in one way."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return " ".join(unicodedata.normalize("NFC", text).replace("\0", "").split())
 
 
 def class_name(cell: str) -> str:

@@ -83,7 +83,7 @@ def _layout(head: Sequence[str], separator: str, wanted: set[str]) -> Layout | N
         header, pairs = second, zip_longest(rows[second - 1], rows[second], fillvalue="")
         names = [_joined(tidy(group), tidy(name), wanted) for group, name in pairs]
         recognised = len(wanted.intersection(map(folded, names)))
-    if rows[header + 1 :] and set(filter(None, rows[header + 1])) <= _ECOTAXA_TYPES:
+    if rows[header + 1 :] and 2 * sum(cell in _ECOTAXA_TYPES for cell in rows[header + 1]) > len(names):
         header += 1
     return Layout(separator, lines[header], names, list(rows[header + 1 :]), recognised)
 
@@ -91,7 +91,8 @@ def _layout(head: Sequence[str], separator: str, wanted: set[str]) -> Layout | N
 def _second_of_two_headers(rows: Sequence[list[str]]) -> int | None:
     """In a table of several kinds of object, CellProfiler names the kind above each measurement."""
     for index, (above, row) in enumerate(pairwise(rows), 1):
-        if ("Image", "ImageNumber") in zip(above, row, strict=False) and sum(map(bool, above)) > 1:
+        cells = zip(map(str.lower, above), map(str.lower, row), strict=False)
+        if ("image", "imagenumber") in cells and sum(map(bool, above)) > 1:
             return index
     return None
 
