@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from lvqscope.core.errors import InputError
 from lvqscope.core.frames import Region
-from lvqscope.io.images import image_size, read_frame, read_frames, read_image
+from lvqscope.io.images import FrameReader, image_size, read_frames, read_image
 from lvqscope.io.listing import list_images
 
 RNG = np.random.default_rng(0)
@@ -78,7 +78,7 @@ COLOUR_FILES = {
     "bmp": pillow(COLOUR, "BMP"),
     "tiff rgba": tiff(np.dstack([COLOUR, ALPHA]), photometric="rgb"),
     "tiff float": tiff((COLOUR / 255).astype(np.float32), photometric="rgb"),
-    "tiff planar": tiff(COLOUR.transpose(2, 0, 1), photometric="rgb", planarconfig="separate"),
+    "tiff planar": tiff(COLOUR.transpose(2, 0, 1), photometric="rgb", planarconfig="separate", metadata=None),
     "imagej rgb": tiff(COLOUR, imagej=True),
     "imagej channels": tiff(COLOUR.transpose(2, 0, 1), imagej=True, metadata={"axes": "CYX"}),
     "ome rgb": tiff(COLOUR, ome=True, photometric="rgb"),
@@ -92,8 +92,8 @@ STACK_FILES = {
     "shaped": tiff(STACK),
     "compressed": tiff(STACK, compression="zlib"),
     "imagej": tiff(STACK, imagej=True, metadata={"axes": "TYX"}),
-    "imagej with one header": tiff(STACK, imagej=True, truncate=True, metadata={"axes": "ZYX"}),
-    "ome": tiff(STACK, ome=True, compression="lzw", metadata={"axes": "ZYX"}),
+    "imagej with one header": tiff(STACK, imagej=True, truncate=True, metadata={"axes": "TYX"}),
+    "ome": tiff(STACK, ome=True, compression="lzw", metadata={"axes": "TYX"}),
     "animated png": pillow(
         STACK[0], "PNG", save_all=True, append_images=[*map(PIL.Image.fromarray, STACK[1:])]
     ),
@@ -216,13 +216,13 @@ def test_a_truncated_file_is_refused_by_name_unless_all_its_pixels_survive(tmp_p
     assert refused >= 12
 
 
-@pytest.mark.parametrize("side", [9000, 60000])
+@pytest.mark.parametrize("side", [15000, 60000])
 def test_an_oversized_png_is_refused_from_its_header(tmp_path, side):
     content = bytearray(cv2.imencode(".png", GREY)[1])
     content[16:24] = struct.pack(">II", side, side)
     content[29:33] = struct.pack(">I", zlib.crc32(content[12:29]))
     (tmp_path / "huge.png").write_bytes(content)
-    with pytest.raises(InputError, match=r"huge\.png.*70 megapixels"):
+    with pytest.raises(InputError, match=r"huge\.png.*200 megapixels"):
         read_image(tmp_path / "huge.png")
 
 
@@ -250,6 +250,7 @@ def test_a_frame_knows_its_place_on_the_files_axes_and_reads_its_region(tmp_path
     stack = np.arange(2 * 3 * 2 * 6 * 8, dtype=np.float32).reshape(2, 3, 2, 6, 8)
     tifffile.imwrite(tmp_path / "a.tif", stack, imagej=True, metadata={"axes": "TZCYX"})
     refs = [ref for ref, _ in read_frames(tmp_path, "a.tif")]
-    assert [str(ref) for ref in refs[2:4]] == ["a.tif, T=1 Z=3", "a.tif, T=2 Z=1"]
-    part = read_frame(tmp_path, replace(refs[3], region=Region(left=1, top=2, right=4, bottom=6)))
+    assert [str(ref) for ref in refs] == ["a.tif, T=1 Z=1-3", "a.tif, T=2 Z=1-3"]
+    assert [(ref.page, ref.series, ref.moment) for ref in refs] == [(1, "a.tif", 0), (4, "a.tif", 1)]
+    part = FrameReader(tmp_path).read(replace(refs[1], region=Region(1, 2, 4, 6)), plane=0)
     assert np.array_equal(part[..., 0], stack[1, 0, 0, 2:6, 1:4])

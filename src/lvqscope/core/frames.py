@@ -1,7 +1,7 @@
 """Where a frame lies in a data set's files, and what it holds once it is read."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lvqscope.core.arrays import Array, Image
@@ -15,6 +15,27 @@ class Region(NamedTuple):
     top: int
     right: int
     bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    def widened(self, margin: int) -> "Region":
+        return Region(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+    def within(self, other: "Region") -> "Region":
+        """The part that lies in `other` too. Without any, its width or height is not positive."""
+        return Region(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def seen_from(self, other: "Region") -> "Region":
+        """Counted from the top left corner of `other`."""
+        return Region(
+            self.left - other.left, self.top - other.top, self.right - other.left, self.bottom - other.top
+        )
 
     def of(self, pixels: Array) -> Array:
         return pixels[self.top : self.bottom, self.left : self.right]
@@ -30,10 +51,16 @@ class FrameRef:
     image: str
     """The file's path below the data set's folder."""
     page: int = 1
-    """Counts the file's frames from 1, along all its axes together."""
+    """Counts the file's frames from 1, along all its axes together. A focus stack has its first plane's."""
     axes: str = ""
-    """Where the page lies on the axes that the file names, such as "T=3 Z=1"."""
+    """Where the page lies on the axes that the file names, such as "T=3 Z=1-9"."""
     region: Region | None = None
+    series: str = field(default="", compare=False, repr=False)
+    """Equal for the frames that are known to show one field again and again; empty for any other."""
+    moment: int = field(default=0, compare=False, repr=False)
+    """Rises with time within a series."""
+    pixel_size: float | None = field(default=None, compare=False, repr=False)
+    """In micrometres, if the file states it."""
 
     def __str__(self) -> str:
         place = self.axes or (f"page {self.page}" if self.page > 1 else "")

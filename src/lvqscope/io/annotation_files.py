@@ -21,6 +21,7 @@ from lvqscope.io.imagej_rois import holds_rois, read_rois
 from lvqscope.io.images import image_size, open_frames
 from lvqscope.io.labelme import is_labelme, labelme_annotations
 from lvqscope.io.orientation import NO_TURN, Turn, views_of
+from lvqscope.io.stored_frames import CHANNEL, FOCUS, PAGE, SLICE, TIME
 from lvqscope.io.text_files import read_text
 from lvqscope.io.voc import read_voc
 from lvqscope.io.yolo import is_yolo, read_yolo, scheme_in
@@ -210,8 +211,11 @@ def _pages(annotation: Annotation, image: Path, path: Path) -> list[int]:
     if all(mark.plane == 1 for mark in annotation.marks):
         return [1] * len(annotation.marks)
     with open_frames(image) as frames:
-        steps = [dict(place.split("=") for place in frame.axes.split()) for frame in frames]
-    by_steps = {(int(step.get("Z", 1)), int(step.get("T", 1))): page for page, step in enumerate(steps, 1)}
+        steps = [frame.place for frame in frames if not frame.place.get(CHANNEL)]
+    by_steps = {
+        (sum(step.get(axis, 0) for axis in (FOCUS, SLICE, PAGE)) + 1, step.get(TIME, 0) + 1): page
+        for page, step in enumerate(steps, 1)
+    }
     pages = []
     for mark in annotation.marks:
         plane = mark.plane

@@ -1,41 +1,125 @@
-"""Image files as arrays. The content decides the format, not the file's name."""
+"""Image files as arrays: whole frames, regions of them, and overviews."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Self
 
 import numpy as np
-from PIL.Image import DecompressionBombError
 
 from lvqscope.core.arrays import Array, Image
 from lvqscope.core.errors import InputError
-from lvqscope.core.frames import FrameRef
-from lvqscope.io.bitmaps import open_bitmap
+from lvqscope.core.frames import FrameRef, Region
+from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
+from lvqscope.io.channels import pages_of
+from lvqscope.io.focus import FUSION_REACH, fused
+from lvqscope.io.formats import explained, open_planes
+from lvqscope.io.regions import as_floats, grey_if_colourless, read_region
+from lvqscope.io.stacks import Field, fields_of
 from lvqscope.io.stored_frames import StoredFrame
-from lvqscope.io.tiff import SIGNATURES, open_tiff
 
-MAX_MEGAPIXELS = 70
-_TOO_LARGE = (
-    f"a frame can have up to {MAX_MEGAPIXELS} megapixels. Cut the image into tiles, or scale it down."
-)
+MAX_MEGAPIXELS = 80
+"""Of what is held in memory at full size. A larger frame is read region by region, or reduced."""
 
 
-def read_frames(folder: Path, image: str) -> Iterator[tuple[FrameRef, Image]]:
-    """Each frame in a file, decoded one at a time."""
-    with open_frames(folder / image) as frames:
-        for page, frame in enumerate(frames, start=1):
-            yield FrameRef(image, page, frame.axes), to_image(frame.picture())
+class FrameReader:
+    """Reads the frames of the files in a folder. Threads may share it.
+
+    The last file stays open, so that going through a video or a scan decodes each part of it once.
+    A frame is named by its `image` and `page`, and any page of a focus stack names the whole stack.
+    """
+
+    def __init__(self, folder: Path, reading: Reading = AS_THE_FILE_SAYS) -> None:
+        self.folder, self._reading = folder, reading
+        self._image: str | None = None
+        self._by_page: dict[int, Field] = {}
+        self._lock, self._file = threading.RLock(), ExitStack()
+        weakref.finalize(self, self._file.close)
+
+    def refs(self, image: str) -> list[FrameRef]:
+        """The frames of a file, in its order."""
+        with self._opened(image) as by_page:
+            return [field.ref for page, field in by_page.items() if page == field.ref.page]
+
+    def frame_of(self, ref: FrameRef) -> FrameRef:
+        """The whole frame that this page is, or is a focus plane of."""
+        with self._field(ref) as field:
+            return field.ref
+
+    def extent(self, ref: FrameRef) -> Region:
+        """All of the frame, without decoding it."""
+        with self._field(ref) as field:
+            return field.first.whole
+
+    def plane_count(self, ref: FrameRef) -> int:
+        """1, unless the frame is a focus stack."""
+        with self._field(ref) as field:
+            return len(field.planes)
+
+    def read(self, ref: FrameRef, longest: int | None = None, plane: int | None = None) -> Image:
+        """The frame, or as much of `ref.region` as lies in it.
+
+        With `longest`, it is reduced until neither side has more pixels. A focus stack is fused, unless
+        `plane` picks one of its planes, counting from 0.
+        """
+        with self._field(ref) as field:
+            region = (ref.region or field.first.whole).within(field.first.whole)
+            _check_size(region, longest)
+            planes = list(field.planes.values())
+            if plane is not None and not 0 <= plane < len(planes):
+                raise InputError(f"there is no focus plane {plane + 1}; the last one is {len(planes)}.")
+            if plane is None and len(planes) > 1:
+                return grey_if_colourless(_fused_region(planes, region, longest))
+            return grey_if_colourless(read_region(planes[plane or 0], region, longest))
+
+    def close(self) -> None:
+        with self._lock:
+            self._image, self._by_page = None, {}
+            self._file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _field(self, ref: FrameRef) -> Iterator[Field]:
+        with self._opened(ref.image) as by_page:
+            if ref.page not in by_page:
+                raise InputError(f"there is no page {ref.page}; the last one is {len(by_page)}.")
+            yield by_page[ref.page]
+
+    @contextmanager
+    def _opened(self, image: str) -> Iterator[dict[int, Field]]:
+        with self._lock, explained(self.folder / image):
+            if image != self._image:
+                self.close()
+                pages = pages_of(self._file.enter_context(open_planes(self.folder / image)), self._reading)
+                fields = fields_of(image, pages, self._reading.stacks)
+                self._image, self._by_page = image, {page: one for one in fields for page in one.planes}
+            yield self._by_page
 
 
-def read_frame(folder: Path, frame: FrameRef) -> Image:
-    pixels = read_image(folder / frame.image, frame.page)
-    return frame.region.of(pixels) if frame.region else pixels
+def read_frames(
+    folder: Path, image: str, reading: Reading = AS_THE_FILE_SAYS
+) -> Iterator[tuple[FrameRef, Image]]:
+    """Each frame in a file, whole, and decoded one at a time."""
+    with FrameReader(folder, reading) as reader:
+        for ref in reader.refs(image):
+            yield ref, reader.read(ref)
 
 
-def read_image(path: Path, page: int = 1) -> Image:
+def read_frame(folder: Path, frame: FrameRef, reading: Reading = AS_THE_FILE_SAYS) -> Image:
+    with FrameReader(folder, reading) as reader:
+        return reader.read(frame)
+
+
+def read_image(path: Path, page: int = 1, reading: Reading = AS_THE_FILE_SAYS) -> Image:
     """One frame; pages count from 1."""
-    with open_frames(path) as frames:
-        return to_image(_select(frames, page, path).picture())
+    return read_frame(path.parent, FrameRef(path.name, page), reading)
 
 
 def image_size(path: Path) -> tuple[int, int]:
@@ -46,53 +130,32 @@ def image_size(path: Path) -> tuple[int, int]:
 
 @contextmanager
 def open_frames(path: Path) -> Iterator[list[StoredFrame]]:
-    """The file's frames, all of an allowed size. Any failure to decode them is an InputError."""
-    try:
-        with path.open("rb") as file:
-            is_tiff = file.read(4) in SIGNATURES
-        with open_tiff(path) if is_tiff else open_bitmap(path) as frames:
-            if not frames:
-                raise ValueError("it holds no frames")
-            for frame in frames:
-                if frame.width * frame.height > MAX_MEGAPIXELS * 1e6:
-                    raise InputError(
-                        f"{path}: it has {frame.width} × {frame.height} pixels, but {_TOO_LARGE}"
-                    )
-            yield frames
-    except (InputError, MemoryError):
-        raise
-    except DecompressionBombError as error:  # Pillow's own, higher limit
-        raise InputError(f"{path}: {_TOO_LARGE}") from error
-    except Exception as error:  # the decoders raise a dozen kinds of error on damaged data
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"{path}: cannot read this image: {cause}. Replace or remove the file.") from error
-
-
-def _select(frames: list[StoredFrame], page: int, path: Path) -> StoredFrame:
-    if not 1 <= page <= len(frames):
-        raise InputError(f"{path}: there is no page {page}; the last one is {len(frames)}.")
-    return frames[page - 1]
+    """The planes as the file stores them. Any failure to decode them is an InputError."""
+    with explained(path), open_planes(path) as planes:
+        yield planes
 
 
 def to_image(pixels: Array) -> Image:
     """Grey or RGB values of any type as an `Image`. Integers are divided by their type's maximum."""
-    pixels = _grey_if_colourless(pixels)
-    if pixels.dtype.kind in "ui":
-        return np.divide(pixels, np.iinfo(pixels.dtype).max, dtype=np.float32, order="C")
-    image = pixels.astype(np.float32, order="C", casting="same_kind")
-    finite = np.isfinite(image)
-    if not finite.all():
-        if not finite.any():
-            raise ValueError("none of its pixels is a number")
-        image[~finite] = np.median(image[finite])  # in a frame, that is the background
-    return image
+    return as_floats(grey_if_colourless(pixels))
 
 
-def _grey_if_colourless(pixels: Array) -> Array:
-    if pixels.ndim == 2:
-        return pixels
-    # A few rows reveal nearly every coloured image, at a fraction of the cost of all of them.
-    for rows in (pixels[::32], pixels):
-        if not all(np.array_equal(rows[..., 0], rows[..., other], equal_nan=True) for other in (1, 2)):
-            return pixels
-    return pixels[..., 0]
+def _check_size(region: Region, longest: int | None) -> None:
+    if min(region.width, region.height) < 1:
+        raise InputError("this region lies outside the frame.")
+    zoom = min((longest or np.inf) / max(region.width, region.height), 1)
+    if region.width * region.height * zoom**2 > MAX_MEGAPIXELS * 10**6:
+        raise InputError(
+            f"it has {region.width} × {region.height} pixels, but this step needs it whole, and can take up "
+            f"to {MAX_MEGAPIXELS} megapixels. Cut the image into tiles, or scale it down."
+        )
+
+
+def _fused_region(planes: Sequence[StoredFrame], region: Region, longest: int | None) -> Image:
+    if longest and longest < max(region.width, region.height):
+        return fused(read_region(plane, region, longest) for plane in planes)
+    # With its surroundings, a region comes out as it does in the whole frame.
+    wide = region.widened(FUSION_REACH).within(planes[0].whole)
+    return np.ascontiguousarray(
+        region.seen_from(wide).of(fused(read_region(plane, wide) for plane in planes))
+    )

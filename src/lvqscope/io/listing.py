@@ -20,6 +20,12 @@ IMAGE_SUFFIXES = (
     ".webp",
     ".pgm",
     ".ppm",
+    ".svs",
+    ".ndpi",
+    ".mp4",
+    ".m4v",
+    ".mov",
+    ".avi",
 )
 
 _EXPORT_ADVICE = {
@@ -28,13 +34,11 @@ _EXPORT_ADVICE = {
         ".czi .zvi .lsm .nd2 .lif .lof .oib .oif .oir .vsi .ims .dv .dm3 .dm4 .stk .ics .dcm .fits .jp2": (
             "open it in Fiji and use File > Save As > Tiff"
         ),
-        ".svs .ndpi .scn .mrxs .bif": "export the slide as TIFF tiles, for example with QuPath",
+        ".scn .mrxs .bif": "export the slide as OME-TIFF, for example with QuPath",
         ".heic .heif .avif .jxl .psd .xcf .tga .dng .cr2 .cr3 .nef .arw .orf .rw2": (
             "export it as PNG or TIFF from a photo program"
         ),
-        ".avi .mp4 .m4v .mov .mkv .wmv .mpg .mpeg .webm": (
-            "export its frames as PNG, for example with `ffmpeg -i VIDEO frame%05d.png`"
-        ),
+        ".mkv .wmv .webm .mpg .mpeg": "convert it to MP4, for example with `ffmpeg -i VIDEO -crf 10 video.mp4`",
     }.items()
     for suffix in suffixes.split()
 }

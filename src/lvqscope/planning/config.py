@@ -8,6 +8,7 @@ from typing import Any
 
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import SIMULATED_NOTE, TABLE_COMPONENT, Source
+from lvqscope.core.reading import Reading
 from lvqscope.planning.config_file import read_settings
 from lvqscope.planning.settings import DatasetSettings, RunSettings, checked
 from lvqscope.presets import PRESETS
@@ -27,6 +28,8 @@ _APPLIES_TO = {
     "object_length": _IMAGES,
     "polarity": _IMAGES,
     "pixel_size": _IMAGES,
+    "stacks": ("frames", "crops"),
+    "channels": ("frames", "crops"),
     "components": _IMAGES,
     "folders": ("crops",),
     "label_column": ("table",),
@@ -50,6 +53,10 @@ class Dataset(DatasetSettings):
     @property
     def simulated(self) -> bool:
         return self.simulate is not None or (self.path / SIMULATED_NOTE).exists()
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.stacks, self.channels)
 
     @property
     def class_folders(self) -> bool:

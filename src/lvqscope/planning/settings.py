@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import Marked, Polarity
+from lvqscope.core.reading import MOST_CHANNELS_READ, Stacks
 from lvqscope.core.settings import Settings, one_of, suggestion
 from lvqscope.detectors.table import SELECTABLE
 from lvqscope.features.catalogue import COMPONENTS
@@ -28,6 +29,13 @@ def _without_braces(path: Path) -> Path:
     if "{" in str(path):
         raise ValueError(f"Snakemake cannot use braces here, as in {path}.")
     return path
+
+
+def _channel(given: object) -> int | str:
+    text = str(given).strip()
+    if not (isinstance(given, int | str) and text.strip("0")):
+        raise ValueError(f"{given} is no channel. Give its number, counting from 1, or its name.")
+    return int(text) if text.isdecimal() else text
 
 
 _EMPTY = "the value is empty. Fill it in or remove the key."
@@ -61,6 +69,10 @@ class DatasetSettings(Settings):
     object_length: float | None = Field(default=None, ge=4, le=5000)
     polarity: Polarity | None = None
     pixel_size: float | None = Field(default=None, gt=0, le=1000)
+    stacks: Stacks = "auto"
+    channels: tuple[Annotated[int | str, BeforeValidator(_channel)], ...] = Field(
+        (), max_length=MOST_CHANNELS_READ
+    )
     folders: Literal["classes", "samples"] | None = None
 
     label_column: str | None = None

@@ -45,7 +45,10 @@ def read_segments(path: Path) -> Iterator[SegmentedFrame]:
     for row in range(len(frames["image"])):
         facts = {name: column[row].item() for name, column in frames.items()}
         yield SegmentedFrame(
-            FrameRef(facts["image"], facts["page"], facts["axes"]),
+            FrameRef(
+                **{name: facts[name] for name in ("image", "page", "axes", "series", "moment")},
+                pixel_size=None if np.isnan(facts["pixel_size"]) else facts["pixel_size"],
+            ),
             (facts["rows"], facts["columns"]),
             facts["content"],
             facts["sharpness"],

@@ -1,0 +1,18 @@
+"""What a user can say about image files that do not describe themselves."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+Stacks: TypeAlias = Literal["auto", "focus", "time", "fields"]
+
+MOST_CHANNELS_READ = 3
+
+
+class Reading(NamedTuple):
+    """The config's settings of the same names. Whatever reads a data set's frames needs them."""
+
+    stacks: Stacks = "auto"
+    channels: tuple[int | str, ...] = ()
+    """Numbers from 1, or names. Empty for all."""
+
+
+AS_THE_FILE_SAYS = Reading()

@@ -1,0 +1,54 @@
+"""Open an image file in whichever format its content has, and turn every failure into a plain message."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from pkgutil import resolve_name
+
+from lvqscope.core.errors import InputError
+from lvqscope.io.stored_frames import StoredFrame
+
+MAX_GIGAPIXELS = 50
+"""Of one plane. A whole slide of 25 × 75 mm has 30 at 0.25 µm a pixel."""
+
+# By their first bytes. Each is imported only when a file needs it.
+_OPENERS = {
+    rb"II[*+]\0|MM\0[*+]": "lvqscope.io.tiff:open_tiff",
+    rb"RIFF....AVI |....(ftyp|moov|mdat|wide)": "lvqscope.io.video:open_video",
+    rb"": "lvqscope.io.bitmaps:open_bitmap",
+}
+
+
+@contextmanager
+def open_planes(path: Path) -> Iterator[list[StoredFrame]]:
+    """The planes as the file stores them. Decoding them can fail too, and needs `explained`."""
+    with path.open("rb") as file:
+        start = file.read(16)
+    opener = next(name for signature, name in _OPENERS.items() if re.match(signature, start, re.DOTALL))
+    with resolve_name(opener)(path) as planes:
+        if not planes or min(min(plane.width, plane.height) for plane in planes) < 1:
+            raise ValueError("it holds no frames")
+        largest = max(planes, key=lambda plane: plane.width * plane.height)
+        if largest.width * largest.height > MAX_GIGAPIXELS * 10**9:
+            raise InputError(
+                f"it has {largest.width} × {largest.height} pixels, but a scan can have up to "
+                f"{MAX_GIGAPIXELS} gigapixels. Export the part that holds the specimen."
+            )
+        yield planes
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Any failure in reading the file becomes an InputError that names it."""
+    try:
+        yield
+    except InputError as error:
+        if str(error).startswith(str(path)):
+            raise
+        raise InputError(f"{path}: {error}") from error
+    except MemoryError:
+        raise
+    except Exception as error:  # the decoders raise a dozen kinds of error on damaged data
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{path}: cannot read this image: {cause}. Replace or remove the file.") from error

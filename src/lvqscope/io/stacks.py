@@ -1,0 +1,121 @@
+"""What a file's pages are: planes of one field, moments of one field, or different fields."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from posixpath import splitext
+
+from lvqscope.core.errors import InputError
+from lvqscope.core.frames import FrameRef
+from lvqscope.core.reading import Stacks
+from lvqscope.io.focus import GLIMPSE_SIDE, Glimpse, changes_focus, is_still, runs_of_one_field
+from lvqscope.io.regions import read_region
+from lvqscope.io.stored_frames import FOCUS, PAGE, PAGE_OR_COLOUR, SLICE, TIME, VIDEO_FRAME, StoredFrame
+
+MOST_FOCUS_PLANES = 300
+
+_OPEN_AXES = (PAGE, PAGE_OR_COLOUR, SLICE, VIDEO_FRAME)
+_FIELD = "field"
+_LAST_NUMBER = re.compile(r"\d{1,18}(?=[^\d/]*$)")
+
+
+@dataclass(frozen=True)
+class Field:
+    """One frame of a data set, and the pages that it is made of: several, if they are focus planes."""
+
+    ref: FrameRef
+    planes: Mapping[int, StoredFrame]
+    """By their page number."""
+
+    @property
+    def first(self) -> StoredFrame:
+        return self.planes[self.ref.page]
+
+
+def fields_of(image: str, pages: Sequence[StoredFrame], stacks: Stacks) -> list[Field]:
+    """The frames of the file `image`, in its order. Messages lack its name."""
+    groups: dict[tuple[tuple[str, int], ...], dict[int, StoredFrame]] = defaultdict(dict)
+    for number, (page, place) in enumerate(zip(pages, _settled(pages, stacks), strict=True), start=1):
+        groups[tuple((axis, step) for axis, step in place.items() if axis != FOCUS)][number] = page
+    fields = [_field(image, dict(place), planes) for place, planes in groups.items()]
+    if len(pages) == 1 and stacks in ("time", "focus") and not pages[0].place:
+        return [replace(fields[0], ref=_in_numbered_files(fields[0].ref))]
+    return fields
+
+
+def _field(image: str, place: Mapping[str, int], planes: Mapping[int, StoredFrame]) -> Field:
+    if len(planes) > MOST_FOCUS_PLANES:
+        raise InputError(
+            f"a focus stack can have up to {MOST_FOCUS_PLANES} planes, and this has {len(planes)}."
+        )
+    if len({plane.whole for plane in planes.values()}) > 1:
+        raise InputError("its pages differ in size, so they are no focus stack. Check `stacks`.")
+    axes = [f"{axis}={step + 1}" for axis, step in place.items() if axis != _FIELD]
+    spot = [f"{axis}={step + 1}" for axis, step in place.items() if axis != TIME]
+    ref = FrameRef(
+        image,
+        min(planes),
+        " ".join([*axes, f"{FOCUS}=1-{len(planes)}"] if len(planes) > 1 else axes),
+        series=" ".join([image, *spot]) if TIME in place else "",
+        moment=place.get(TIME, 0),
+        pixel_size=planes[min(planes)].pixel_size,
+    )
+    return Field(ref, planes)
+
+
+def _in_numbered_files(ref: FrameRef) -> FrameRef:
+    """Files whose names differ only in their last number are one series, as exported frames are."""
+    stem = splitext(ref.image)[0]
+    if not (number := _LAST_NUMBER.search(stem)):
+        return ref
+    return replace(ref, series=f"{stem[: number.start()]}#{stem[number.end() :]}", moment=int(number[0]))
+
+
+def _settled(pages: Sequence[StoredFrame], stacks: Stacks) -> list[dict[str, int]]:
+    """Each page's place, with focus, time or fields in the place of the axes that the file leaves open."""
+    places = [{axis: step for axis, step in page.place.items() if axis not in _OPEN_AXES} for page in pages]
+    open_pages = defaultdict(list)
+    for index, page in enumerate(pages):
+        if len(places[index]) < len(page.place):
+            open_pages[tuple(places[index].items())].append(index)
+    for indices in open_pages.values():
+        steps = _steps([pages[index] for index in indices], stacks)
+        for index, step in zip(indices, steps, strict=True):
+            # Beside the file's own axis of that kind, they can only be further fields.
+            places[index] |= step if places[index].keys().isdisjoint(step) else {_FIELD: index}
+    return places
+
+
+def _steps(pages: Sequence[StoredFrame], stacks: Stacks) -> list[dict[str, int]]:
+    if stacks == "auto" and VIDEO_FRAME in pages[0].place:
+        stacks = "time"
+    if stacks != "auto":
+        axis = {"focus": FOCUS, "time": TIME, "fields": _FIELD}[stacks]
+        return [{axis: step} for step in range(len(pages))]
+    steps = [{_FIELD: step} for step in range(len(pages))]
+    for run in _focus_runs(pages):
+        steps[run.start : run.stop] = [{_FIELD: run.start, FOCUS: step} for step in run]
+    return steps
+
+
+def _focus_runs(pages: Sequence[StoredFrame]) -> list[range]:
+    """The pages that are, by their pixels, a focus series of one field."""
+    if len(pages) > MOST_FOCUS_PLANES:
+        return []
+    glimpses = [Glimpse.of(read_region(page, page.whole, GLIMPSE_SIDE)) for page in pages]
+    runs = [
+        run
+        for run in runs_of_one_field(glimpses)
+        if len(run) > 1 and len({pages[index].whole for index in run}) == 1
+    ]
+    focused = [run for run in runs if changes_focus(glimpses[run.start : run.stop])]
+    if SLICE not in pages[0].place:
+        return focused
+    # The outermost planes of a deep stack may show nothing at all.
+    if len(focused) == len(runs) == 1 or is_still(glimpses):
+        return [range(len(pages))]
+    raise InputError(
+        f"ImageJ calls its {len(pages)} pages slices, but they do not look like one field at several depths. "
+        "Set `stacks` to focus, time or fields."
+    )
