@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from lvqscope.core.errors import InputError
-from lvqscope.io.folders import crop_class, pair_masks, sample_of
+from lvqscope.io.folders import crop_class, sample_of
 from lvqscope.planning.config import parse_config
 from lvqscope.planning.digests import Digests
 from lvqscope.planning.plan import plan_dataset, save_plan
@@ -69,24 +69,6 @@ def test_a_folder_without_images_is_named():
 )
 def test_a_crops_folders_give_its_sample_and_class(image, class_folders, sample, label):
     assert (sample_of(image, "crops", class_folders), crop_class(image, class_folders)) == (sample, label)
-
-
-def test_masks_are_paired_by_path_or_by_name():
-    touch("masks/a/1_cp_masks.png", "masks/b/1.tif", "masks/2_Simple Segmentation.tiff")
-    assert pair_masks(["a/1.jpg", "b/1.jpg", "b/2.jpg"], Path("masks")) == {
-        "a/1.jpg": "a/1_cp_masks.png",
-        "b/1.jpg": "b/1.tif",
-        "b/2.jpg": "2_Simple Segmentation.tiff",
-    }
-
-
-@pytest.mark.parametrize(
-    ("images", "message"), [(["2.png"], "no mask for 2.png"), (["a/1.png", "b/1.png"], "or of")]
-)
-def test_a_missing_or_shared_mask_is_an_error(images, message):
-    touch("masks/1.png")
-    with pytest.raises(InputError, match=message):
-        pair_masks(images, Path("masks"))
 
 
 def marks_plan(**settings):

@@ -6,7 +6,7 @@ import sys
 from lvqscope.core.errors import PROBLEM_MARK, InputError
 from lvqscope.detectors.table import HELD_OUT_PARTS
 from lvqscope.planning.interpreter import make_interpreter_safe_for_shells
-from lvqscope.planning.labels import own_label_sources
+from lvqscope.planning.labels import own_label_sources, page_label_sources
 from lvqscope.planning.receipts import RUN_FOLDER
 from lvqscope.planning.rules import Rules
 from lvqscope.planning.run import Run
@@ -138,7 +138,7 @@ def image_settings(images):
 
     def sources(wildcards):
         folder = DATASETS[wildcards.dataset].masks
-        of_masks = {f"mask of {image}": folder / mask for image, mask in masks(wildcards).items()}
+        of_masks = {f"mask of {image}": folder / mask["file"] for image, mask in masks(wildcards).items()}
         return image_files(wildcards, images(wildcards)) | of_masks
 
     return {"folder": "path", "images": images, "mask_folder": "masks", "masks": masks, "sources": sources}
@@ -159,8 +159,7 @@ def table_file(wildcards):
 
 def label_files(wildcards):
     dataset = DATASETS[wildcards.dataset]
-    page = {f"page's {dataset.page_labels.name}": dataset.page_labels} if dataset.saved_page_labels else {}
-    return own_label_sources(dataset) | page
+    return own_label_sources(dataset) | page_label_sources(dataset)
 
 
 def all_image_files(wildcards):
@@ -203,9 +202,15 @@ def estimator_settings(wildcards):
     return {key: value for key, value in given.items() if key == "prototypes_per_class"}
 
 
-_OWN_LABELS = {"folder": "path", "labels": "own_labels", "keep_labels": "keep_labels", "marked": "marked"}
-LABELS = _OWN_LABELS | {"page_labels": "saved_page_labels"}
-MARKS = _OWN_LABELS | {
+_PLACES = {
+    "folder": "path",
+    "labels": "own_labels",
+    "keep_labels": "keep_labels",
+    "marked": "marked",
+    "corrections": "saved_corrections",
+}
+LABELS = _PLACES | {"page_labels": "saved_page_labels"}
+MARKS = _PLACES | {
     "geometry": lambda wildcards: RUN.plans[wildcards.dataset].marks["geometry"],
     "seed": "seed",
     "sources": marked_image_files,

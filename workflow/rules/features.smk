@@ -60,6 +60,7 @@ rule import_table:
             "label_column",
             "sample_column",
             "ignore_columns",
+            "use_columns",
             file="path",
             sources=table_file,
             among=TABLES,

@@ -39,7 +39,13 @@ rule amend_objects:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(60),
     params:
-        job=settings("amend_objects", **LABELS, sources=label_and_image_files, among=AMENDED),
+        job=settings(
+            "amend_objects",
+            **LABELS,
+            classified=lambda wildcards: wildcards.dataset in PREDICTED,
+            sources=label_and_image_files,
+            among=AMENDED,
+        ),
     script:
         "../../scripts/run_stage.py"
 

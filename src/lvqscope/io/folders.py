@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path, PurePosixPath
 from posixpath import basename, dirname, splitext
 from types import MappingProxyType
 from typing import TypeAlias
@@ -11,7 +10,7 @@ from lvqscope.core.arrays import spread
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import Source
 from lvqscope.core.wording import counted, listed
-from lvqscope.io.listing import list_images
+from lvqscope.io.copies import without_split_folders
 from lvqscope.io.spelling import folded
 
 Places: TypeAlias = Mapping[str, str]
@@ -19,7 +18,6 @@ Places: TypeAlias = Mapping[str, str]
 
 NO_PLACES: Places = MappingProxyType({})
 _UNLABELLED_FOLDERS = ("unlabelled", "unlabeled")
-_MASK_SUFFIXES = ("", "_cp_masks", "_masks", "_mask", "_simple segmentation", "_object identities")
 _SURVEY_FRAMES = 36
 """Three times what the survey uses, as it passes over blank ones."""
 _SURVEY_CROPS = 60
@@ -73,7 +71,7 @@ def pooling_notes(images: Iterable[str], source: Source, class_folders: bool, pl
     for image in images:
         sample, folders = _split(image, source, class_folders, places)
         if len(folders) > (source == "crops"):
-            below[sample].add(dirname(image))
+            below[sample].add(dirname(without_split_folders(image)))
     asked = set(places.values())
     pooled = {sample: found for sample, found in below.items() if len(found) > 1 and sample not in asked}
     if not pooled:
@@ -104,37 +102,13 @@ def survey_images(images: Sequence[str], source: Source) -> list[str]:
     return [image for image in images if image in wanted]
 
 
-def pair_masks(images: Sequence[str], folder: Path) -> dict[str, str]:
-    """Each frame's mask: the same path or, if that leaves no doubt, the same name, with a tool's suffix."""
-    by_path, by_name = defaultdict(list), defaultdict(list)
-    for mask in list_images(folder):
-        by_path[_bare(mask)].append(mask)
-        by_name[_bare(mask).rpartition("/")[2]].append(mask)
-    pairs: dict[str, str] = {}
-    owners: dict[str, str] = {}
-    for image in images:
-        path = _bare(image)
-        found = [mask for suffix in _MASK_SUFFIXES for mask in by_path[path + suffix]]
-        found = found or [
-            mask for suffix in _MASK_SUFFIXES for mask in by_name[path.rpartition("/")[2] + suffix]
-        ]
-        if len(found) != 1:
-            problem = f"several masks ({', '.join(found[:3])})" if found else "no mask"
-            raise InputError(
-                f"{folder} holds {problem} for {image}. Give each mask its frame's path and name."
-            )
-        if owners.setdefault(found[0], image) != image:
-            raise InputError(f"{folder / found[0]} could be the mask of {owners[found[0]]} or of {image}.")
-        pairs[image] = found[0]
-    return pairs
-
-
 def _split(image: str, source: Source, class_folders: bool, places: Places) -> tuple[str, list[str]]:
     """An image's sample, and the folders between the sample's own and the image."""
     parts = image.split("/")
     for end in range(len(parts) if places else 0, 0, -1):
         if (place := "/".join(parts[:end])) in places:
             return places[place], parts[end:-1]
+    parts = without_split_folders(image).split("/")
     needed = 2 if source == "crops" and class_folders else 1
     return (parts[0], parts[1:-1]) if len(parts) > needed else ("", parts[:-1])
 
@@ -155,7 +129,3 @@ def _named(places: Iterable[str], names: Sequence[str], spelt: Callable[[str], s
         if found:
             named[found[0]] = spelt(found[0]) if whole else name
     return named
-
-
-def _bare(image: str) -> str:
-    return PurePosixPath(image).with_suffix("").as_posix().lower().removesuffix(".ome")

@@ -7,29 +7,31 @@ from pathlib import Path
 from lvqscope.core.errors import InputError
 from lvqscope.core.frames import Frame, FrameRef
 from lvqscope.io.images import read_frames
-from lvqscope.io.masks import read_masks
+from lvqscope.io.mask_values import Mask
+from lvqscope.io.masks import laid_over, objects_in, read_masks
+from lvqscope.io.orientation import views_of
 
 
 @dataclass(frozen=True)
 class FrameFolder:
     folder: Path
     mask_folder: Path | None = None
-    masks: Mapping[str, str] = field(default_factory=dict)
-    """The name of each image's mask."""
+    masks: Mapping[str, Mask] = field(default_factory=dict)
+    """By image."""
 
     def frames(self, image: str) -> Iterator[tuple[FrameRef, Frame]]:
         if self.mask_folder is None:
             yield from ((ref, Frame(pixels)) for ref, pixels in read_frames(self.folder, image))
             return
-        file = self.mask_folder / self.masks[image]
-        masks = read_masks(file)
+        mask, turn = self.masks[image], views_of(self.folder / image).from_stored
+        file = self.mask_folder / mask["file"]
+        pages = read_masks(file)
         for ref, pixels in read_frames(self.folder, image):
-            if (mask := next(masks, None)) is None:
+            if (page := next(pages, None)) is None:
                 raise InputError(f"{file} has fewer pages than its image.")
-            if mask.shape != pixels.shape[:2]:
-                sizes = ["×".join(map(str, shape[1::-1])) for shape in (mask.shape, pixels.shape)]
-                raise InputError(f"{file} has {sizes[0]} pixels, but its frame has {sizes[1]}.")
-            yield ref, Frame(pixels, mask)
+            yield ref, Frame(pixels, laid_over(objects_in(page, mask, file), pixels, turn, file))
+        if next(pages, None) is not None:
+            raise InputError(f"{file} has more pages than its image. Export one label image for each frame.")
 
     def first_frames(self, images: list[str]) -> Iterator[Frame]:
         return (next(self.frames(image))[1] for image in images)

@@ -35,6 +35,7 @@ _APPLIES_TO = {
     "label_column": ("table",),
     "sample_column": ("table",),
     "ignore_columns": ("table",),
+    "use_columns": ("table",),
 }
 # The name becomes a folder and a Snakemake wildcard.
 _NAME = re.compile(r"\w[\w .+()-]{0,99}(?<![ .])")
@@ -75,6 +76,15 @@ class Dataset(DatasetSettings):
     @property
     def saved_page_labels(self) -> Path | None:
         return self.page_labels if self.page_labels.exists() else None
+
+    @property
+    def corrections(self) -> Path:
+        """Where the page keeps what is said about frames."""
+        return self.page_labels.with_name(f"{self.name}.frames.csv")
+
+    @property
+    def saved_corrections(self) -> Path | None:
+        return self.corrections if self.source == "frames" and self.corrections.exists() else None
 
     @property
     def checks(self) -> Path:
@@ -159,6 +169,8 @@ def _source_key(entry: DatasetSettings) -> str:
             raise InputError(f"`{key}` has no meaning beside `model`, which is already trained. Remove it.")
     if entry.masks and "detector" in stated:
         raise InputError("`detector` has no meaning beside `masks`, which give the objects. Remove it.")
+    if entry.mask_values and not entry.masks:
+        raise InputError("`mask_values` describes `masks`, and there are none.")
     if entry.marked and not entry.labels:
         raise InputError("`marked` describes `labels`, and there are none.")
     return given[0]

@@ -14,11 +14,14 @@ from typing import Any
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import Source
 from lvqscope.io.atomic import write_json
-from lvqscope.io.folders import Places, crop_class, pair_masks, sample_places, survey_images
+from lvqscope.io.folders import Places, crop_class, sample_places, survey_images
 from lvqscope.io.listing import list_images
+from lvqscope.io.mask_names import without_tool_outputs
+from lvqscope.io.mask_values import Mask
 from lvqscope.planning.config import Dataset
 from lvqscope.planning.digests import Digests, digest
 from lvqscope.planning.labels import enough_to_train, marks_summary
+from lvqscope.planning.masks import plan_masks
 from lvqscope.workfiles.places import PLAN, TABLE_BATCH
 
 _IMAGES_PER_BATCH = {"frames": 100, "crops": 500}
@@ -32,7 +35,7 @@ class Plan:
     """Image names by batch. Simulated frames do not exist yet, so theirs are [start, step] of the listing."""
     trains: bool
     survey: list[str] = field(default_factory=list)
-    masks: dict[str, str] = field(default_factory=dict)
+    masks: dict[str, Mask] = field(default_factory=dict)
     marks: dict[str, Any] = field(default_factory=dict)
     """See `marks_summary`."""
     places: Places = field(default_factory=dict)
@@ -62,15 +65,16 @@ def plan_dataset(dataset: Dataset, digests: Digests, model_source: Source | None
     by_folder = dataset.source == "crops" and any(
         crop_class(i, dataset.class_folders, places) for i in images
     )
-    labelled = dataset.labels or by_folder or enough_to_train(dataset.page_labels)
+    marks = marks_summary(dataset, images, previous.marks, digests)
+    labelled = dataset.labels or by_folder or marks.get("images") or enough_to_train(dataset.page_labels)
     # Then a new sample is all that is read.
     brings_its_survey = model_source == dataset.source and dataset.detector == "auto" and not dataset.polarity
     return Plan(
         batches={digest(batch): batch for batch in [*kept, *new] if batch},
         trains=bool(labelled and not dataset.model),
         survey=[] if brings_its_survey else survey_images(images, dataset.source),
-        masks=pair_masks(images, dataset.masks) if dataset.masks else {},
-        marks=marks_summary(dataset, images, previous.marks, digests),
+        masks=plan_masks(dataset, images, digests),
+        marks=marks,
         places=places,
     )
 
@@ -100,7 +104,7 @@ def _own_images(dataset: Dataset) -> list[str]:
     images = [image for image in list_images(dataset.path) if not image.startswith(inner)]
     if not images:
         raise InputError(f"Config, datasets.{dataset.name}: there are no images in {dataset.path}.")
-    return images
+    return without_tool_outputs(images)
 
 
 def _chunks(dataset: Dataset, images: list[str]) -> Iterator[list[str]]:

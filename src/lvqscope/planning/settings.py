@@ -66,6 +66,7 @@ class DatasetSettings(Settings):
 
     detector: Annotated[str, one_of(["auto", "rules", *SELECTABLE])] = "auto"
     masks: _UserPath | None = None
+    mask_values: tuple[Annotated[int, Field(ge=0, lt=2**48)], ...] = ()
     object_length: float | None = Field(default=None, ge=4, le=5000)
     polarity: Polarity | None = None
     pixel_size: float | None = Field(default=None, gt=0, le=1000)
@@ -78,6 +79,7 @@ class DatasetSettings(Settings):
     label_column: str | None = None
     sample_column: str | None = None
     ignore_columns: tuple[str, ...] = ()
+    use_columns: tuple[str, ...] = ()
 
     components: tuple[Annotated[str, one_of(["default", *COMPONENTS])], ...] = Field(
         ("default",), min_length=1

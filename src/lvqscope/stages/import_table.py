@@ -26,9 +26,10 @@ def import_table(
     label_column: str | None,
     sample_column: str | None,
     ignore_columns: Sequence[str],
+    use_columns: Sequence[str] = (),
 ) -> None:
     columns = table_columns(read_model(model), model) if model else None
-    table = read_feature_table(file, label_column, sample_column, ignore_columns, columns)
+    table = read_feature_table(file, label_column, sample_column, ignore_columns, columns, use_columns)
     for note in table.notes:
         log.info("%s", note)
     objects, images = rows_as_objects(table, default_sample)

@@ -9,6 +9,7 @@ from lvqscope.core.names import Source
 from lvqscope.core.progress import progress
 from lvqscope.io.frames import FrameFolder
 from lvqscope.io.listing import list_images
+from lvqscope.io.mask_values import Mask
 from lvqscope.workfiles.detectors import read_detectors
 from lvqscope.workfiles.segments import write_segments
 
@@ -21,7 +22,7 @@ def segment_batch(
     folder: Path,
     images: Sequence[Any],
     mask_folder: Path | None,
-    masks: Mapping[str, str],
+    masks: Mapping[str, Mask],
 ) -> None:
     """`images` are names or, for simulated frames, the start and step of a slice of the folder's listing."""
     used, files = read_detectors(detectors), FrameFolder(folder, mask_folder, masks)

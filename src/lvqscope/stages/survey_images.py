@@ -12,6 +12,7 @@ from lvqscope.core.progress import log
 from lvqscope.io import folders
 from lvqscope.io.frames import FrameFolder
 from lvqscope.io.listing import list_images
+from lvqscope.io.mask_values import Mask
 from lvqscope.workfiles.detectors import write_detectors
 
 
@@ -23,7 +24,7 @@ def survey_images(
     folder: Path,
     images: list[str],
     mask_folder: Path | None,
-    masks: Mapping[str, str],
+    masks: Mapping[str, Mask],
     preset: str,
     detector: str,
     object_length: float | None,
