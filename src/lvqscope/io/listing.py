@@ -38,7 +38,7 @@ _EXPORT_ADVICE = {
         ".heic .heif .avif .jxl .psd .xcf .tga .dng .cr2 .cr3 .nef .arw .orf .rw2": (
             "export it as PNG or TIFF from a photo program"
         ),
-        ".mkv .wmv .webm .mpg .mpeg": "convert it to MP4, for example with `ffmpeg -i VIDEO -crf 10 video.mp4`",
+        ".mkv .wmv .webm .mpg .mpeg": "convert it, for example with `ffmpeg -i VIDEO -crf 10 video.mp4`",
     }.items()
     for suffix in suffixes.split()
 }
