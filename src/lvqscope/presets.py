@@ -14,6 +14,8 @@ class Preset:
     """The key in `DETECTORS` of the rules that find objects in frames, and tell front from back."""
     crop_rules: str
     components: tuple[str, ...]
+    frame_components: tuple[str, ...]
+    """Those that are added for frames. They look beyond the object, which a crop may not show."""
     paper_component: str
     """What the papers' own methods see."""
     thumbnail_shape: tuple[int, int]
@@ -25,6 +27,9 @@ class Preset:
     simulator: str
     """The module that draws simulated frames."""
 
+    def components_for(self, source: Source) -> tuple[str, ...]:
+        return self.components + (self.frame_components if source == "frames" else ())
+
     def rules_for(self, source: Source) -> str:
         return self.crop_rules if source == "crops" else self.frame_rules
 
@@ -35,6 +40,7 @@ PRESETS: Mapping[str, Preset] = {
         frame_rules="heads",
         crop_rules="head_crops",
         components=("patch", "classic", "edges", "ridges", "profile", "texture"),
+        frame_components=(),
         paper_component="patch",
         thumbnail_shape=(48, 72),
         thumbnail_span=1.8,
@@ -47,6 +53,7 @@ PRESETS: Mapping[str, Preset] = {
         frame_rules="grains",
         crop_rules="grain_crops",
         components=("classic", "texture", "patterns", "colour", "rings"),
+        frame_components=("appendages",),
         paper_component="classic",
         thumbnail_shape=(72, 72),
         thumbnail_span=0.0,

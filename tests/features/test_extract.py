@@ -153,3 +153,20 @@ def test_texture_finds_the_scale_of_stripes():
     narrow, wide = (named("texture", np.cos(X / spacing)) for spacing in (0.7, 4))
     assert narrow["finest_strength_core"] > narrow["coarsest_strength_core"] + 1
     assert wide["coarsest_strength_core"] > wide["finest_strength_core"] + 1
+
+
+def test_appendages_tell_how_far_a_line_reaches_whatever_the_slides_noise():
+    y, x = np.mgrid[:241, :241] - 120.0
+    disk, found = 1.0 * (np.hypot(x, y) < 40), upright_ellipse(120, 120, 80, 80)
+
+    def clearest(image):
+        values = named("appendages", 0.2 + image, found)
+        return np.exp([values[f"reach{reach}_percentile100"] for reach in (140, 230)])
+
+    def line(start, end):
+        return 0.5 * np.exp(-((y / 3) ** 2)) * (start < x) * (x < end)
+
+    noise = np.random.default_rng(0).normal(0, 0.05, disk.shape)
+    assert (clearest(disk + line(40, 120)) > 0.4).all()
+    assert (clearest(disk + line(40, 65)) > 0.2).tolist() == [True, False]
+    assert (clearest(disk + line(60, 120) + noise) < 0.15).all()

@@ -89,6 +89,10 @@ CELL_SLICES = 10
 EDGE_DIRECTIONS = ("front", "front_in", "in", "rear_in", "rear", "rear_out", "out", "front_out")
 RIDGE_DIRECTIONS = ("across", "slant_out", "along", "slant_in")
 
+APPENDAGE_REACHES = (125, 140, 155, 190, 230)
+"""In percent of the outline's size."""
+APPENDAGE_PERCENTILES = (75, 90, 100)
+
 EMBEDDING_SIZE = 768
 
 COMPONENTS: Mapping[str, Component] = {
@@ -144,6 +148,14 @@ COMPONENTS: Mapping[str, Component] = {
         + _names(_numbered("band", RING_GROUPS), [f"harmonic{first}" for first in RING_HARMONICS]),
         None,
         "Lightness from the centre outwards, and how often it repeats around the object",
+    ),
+    "appendages": Component(
+        _names(
+            [f"reach{reach}" for reach in APPENDAGE_REACHES],
+            [f"percentile{rank}" for rank in APPENDAGE_PERCENTILES],
+        ),
+        None,
+        "Lines that lead away from the object, such as a pollen tube",
     ),
     "embedding": Component(
         _names(["summary", "tiles"], _numbered("value", EMBEDDING_SIZE // 2)),

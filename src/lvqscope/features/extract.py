@@ -6,6 +6,7 @@ import numpy as np
 
 from lvqscope.core.arrays import Array, Image
 from lvqscope.core.detection import Detection
+from lvqscope.features.appendages import appendages
 from lvqscope.features.catalogue import COMPONENTS
 from lvqscope.features.cells import edges, ridges
 from lvqscope.features.colour import colour, profile
@@ -26,6 +27,7 @@ _MEASURES: Mapping[str, Callable[[ObjectView], Array]] = {
     "patterns": patterns,
     "colour": colour,
     "rings": rings,
+    "appendages": appendages,
     "embedding": embedding,
 }
 
