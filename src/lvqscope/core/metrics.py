@@ -48,3 +48,14 @@ def calibration_error(confidences: Array, right: Array) -> float:
     """The mean gap between confidence and accuracy, over ten equally wide bins of confidence."""
     bins = np.minimum((confidences * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
     return float(np.abs(np.bincount(bins, confidences - right)).sum() / len(right))
+
+
+def gain_in_standard_errors(right: Array, right_before: Array, groups: Array) -> float:
+    """A gain in accuracy over its standard error, with whole groups as the independent units.
+
+    The variance is at least that of a sign test on the changed answers, which a few groups could miss.
+    """
+    gains = right.astype(float) - right_before
+    deviations = np.bincount(dense(groups), gains - gains.mean())
+    variance = deviations @ deviations * len(deviations) / (len(deviations) - 1)
+    return float(gains.sum() / np.sqrt(max(variance, np.abs(gains).sum(), 1)))

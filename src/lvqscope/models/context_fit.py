@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lvqscope.core.arrays import Array, dense
+from lvqscope.core.metrics import gain_in_standard_errors
 from lvqscope.models.context import ContextStage, context_of, logarithms, reliable_counts
 from lvqscope.models.optimiser import most_probable
 from lvqscope.models.probabilities import cross_entropy
@@ -46,7 +47,7 @@ def fit_context(
         inverse_temperature, prototypes = _fit(logs[~held], ratios[~held], codes[~held])
         scores[held] = inverse_temperature * logs[held] + ratios[held] @ prototypes.T
     right = scores.argmax(axis=1) == codes
-    evidence = _gain_in_standard_errors(right, logs.argmax(axis=1) == codes, samples)
+    evidence = gain_in_standard_errors(right, logs.argmax(axis=1) == codes, samples)
     summary = {"accuracy_with_context": float(right.mean()), "context_gain_in_standard_errors": evidence}
     if evidence < _LEAST_EVIDENCE:
         return None, summary
@@ -101,14 +102,3 @@ def _fit(logs: Array, ratios: Array, codes: Array) -> tuple[float, Array]:
     cost, counts = ContextCost(logs, ratios, codes), (1, 1, logs.shape[1] ** 2)
     parameters = most_probable(cost, np.repeat(_START, counts), np.repeat(_SPREAD, counts), _EVALUATIONS)
     return float(parameters[0]), cost.prototypes(parameters)
-
-
-def _gain_in_standard_errors(right: Array, right_before: Array, samples: Array) -> float:
-    """A gain in accuracy over its standard error, with whole samples as the independent units.
-
-    The variance is at least that of a sign test on the changed answers, which a few samples could miss.
-    """
-    gains = right.astype(float) - right_before
-    deviations = np.bincount(dense(samples), gains - gains.mean())
-    variance = deviations @ deviations * len(deviations) / (len(deviations) - 1)
-    return float(gains.sum() / np.sqrt(max(variance, np.abs(gains).sum(), 1)))

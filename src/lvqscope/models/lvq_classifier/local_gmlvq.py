@@ -27,7 +27,7 @@ _SEPARATION_POWER = 0.5
 _WHITENING_POWER = 0.4
 # Over the root of the number of objects, in units of their distance from their class's mean.
 _SHRINKAGE = 1.3
-_NOISE = 0.7
+_NOISE = 0.3
 _TINY = 1e-6
 
 
