@@ -10,7 +10,8 @@ from lvqscope.models.table import classifier_name
 
 
 def overlapping_clouds(points):
-    return points[:, 0] + points[:, 1] > 0.5, points[:, 1:]
+    labels = points[:, 0] > 0
+    return labels, points[:, 1:] + 0.3 * labels[:, None]
 
 
 def chessboard(points):
@@ -19,7 +20,7 @@ def chessboard(points):
 
 @pytest.mark.parametrize(("draw", "expected"), [(overlapping_clouds, "gmlvq"), (chessboard, "kernel")])
 def test_the_choice(draw, expected):
-    labels, columns = draw(np.random.default_rng(0).normal(size=(700, 5)).astype(np.float32))
+    labels, columns = draw(np.random.default_rng(0).normal(size=(700, 40)).astype(np.float32))
     data = TrainingData({"table": columns}, labels.astype(str), np.arange(len(labels)), None, {})
     chosen, held_out = fit_classifier(data, ClassifierSettings(), 0)
     assert classifier_name(chosen) == expected

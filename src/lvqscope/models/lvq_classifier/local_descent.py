@@ -10,7 +10,8 @@ import numpy as np
 
 from lvqscope.core.arrays import Array
 
-_EXPONENT = 12.0
+# β over the root of the number of axes. With more axes, distances differ less, by that root.
+_SHARPNESS = 0.75
 
 # Steps and the objects in each, by the number of objects. The page refits a few dozen after every answer.
 _OBJECTS, _STEPS, _BATCHES = (20, 200, 800, 5000, 20_000), (35, 100, 100, 250, 500), (24, 96, 128, 128, 128)
@@ -57,7 +58,7 @@ def cost_and_gradients(
 ) -> tuple[float, Parameters]:
     """The summed cost of these points. Arrays below are (classes, places or points, ...)."""
     centres, matrices, log_factors = parameters
-    local = matrices.shape[1]
+    local, exponent = matrices.shape[1], _SHARPNESS * points.shape[1] ** 0.5
     head, tail = points[:, :local], points[:, local:]
     centre_head, centre_tail = centres[..., :local], centres[..., local:]
     turned, turned_centres = head @ matrices, centre_head @ matrices
@@ -70,12 +71,12 @@ def cost_and_gradients(
     np.maximum(distances, _LEAST_DISTANCE, out=distances)
 
     scores = np.where(
-        filled[..., None], -_EXPONENT * (np.log(distances) + log_factors[:, None, None]), -np.inf
+        filled[..., None], -exponent * (np.log(distances) + log_factors[:, None, None]), -np.inf
     )
     chances = np.exp(np.maximum(scores - scores.max(axis=(0, 1)), _LEAST_LOG_CHANCE)) * filled[..., None]
     by_class, own = chances.sum(axis=1), codes == np.arange(len(centres))[:, None]
     probabilities = by_class / by_class.sum(axis=0)
-    by_log_distance = _EXPONENT * ((own - probabilities) / by_class)[:, None] * chances
+    by_log_distance = exponent * ((own - probabilities) / by_class)[:, None] * chances
 
     pulls = 2 * by_log_distance / distances
     on_centres = pulls.sum(axis=2, keepdims=True)
