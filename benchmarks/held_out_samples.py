@@ -13,6 +13,7 @@ from benchmarks.pipeline import FOLDER, run_example, run_pipeline
 from benchmarks.real_data import DATA
 from lvqscope.api.model import Trained
 from lvqscope.api.prediction import Predictions, predict
+from lvqscope.api.series import stills
 from lvqscope.api.training import fit_and_hold_out, fit_selected
 from lvqscope.core.arrays import Array, Features, places_in
 from lvqscope.core.names import NOT_AN_OBJECT
@@ -59,7 +60,7 @@ class Trial:
         truth = self.truth[np.concatenate(self.samples)]
         return pd.DataFrame(
             {"sample": np.repeat(range(len(sizes)), sizes), "truth": truth, "label": "", "fold": -1}
-        )
+        ).assign(**stills(len(truth)))
 
     def predictions(self, objects: pd.DataFrame) -> Predictions:
         rows = np.concatenate(self.samples)

@@ -27,9 +27,9 @@ def findings(tmp_path):
         cut = pd.DataFrame({"sample": ["a"] * halves, "reason": AT_BORDER, "area": 40.0})
         found = pd.concat([found, cut], ignore_index=True).eval("accepted = reason == ''")
         found = found.assign(
-            object_id="", length=10.0, width=10.0, perimeter=31.0, pixel_perimeter=33.0, margin=9.0
+            object_id="", length=10.0, width=10.0, perimeter=31.0, pixel_perimeter=33.0, margin=9.0, moments=1
         )
-        images = pd.DataFrame({"sample": list("aabc"), "rows": 1000, "columns": 1000})
+        images = pd.DataFrame({"sample": list("aabc"), "rows": 1000, "columns": 1000, "moments": 1})
         shares = pd.DataFrame({"sample": np.repeat(list("abc"), 4), "class": list(COUNTS) * 3})
         shares["count"] = [*COUNTS.values()] * 2 + [0] * 4
         shares["basis"] = basis

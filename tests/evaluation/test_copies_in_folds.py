@@ -20,7 +20,7 @@ def test_the_copies_of_a_field_share_a_fold(fields, unit):
     frames, rows = pd.factorize(images)[0], np.arange(len(images))
     objects = pd.DataFrame(
         {"image": images, "frame": frames, "content": frames, "x": rows, "y": 0, "page": 1, "sample": "s"}
-    )
+    ).assign(cell=rows)
     labels = pd.DataFrame({"label": np.where(rows % 2, "a", "b"), "chosen": ""})
     folds, data = split_objects(objects, labels, lambda rows: {"table": rows[:, None]}, 4, 0)
     assert (data.unit, len(set(folds))) == (unit, 4)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from lvqscope.api.prediction import predict
 from lvqscope.api.sample_shares import Counting
+from lvqscope.api.series import stills
 from lvqscope.api.training import fit_selected
 from lvqscope.evaluation.splitting import split_objects
 from lvqscope.models.settings import ClassifierSettings
@@ -25,7 +26,7 @@ def slides(contents, labelled=True, separation=7.0, seed=0):
     )
     centres = np.eye(len(CLASSES), 8)[objects["truth"].map(CLASSES.index)] * separation / np.sqrt(2)
     features = (centres + np.random.default_rng(seed).normal(size=centres.shape)).astype(np.float32)
-    objects = objects.assign(label=objects["truth"] if labelled else "", fold=-1)
+    objects = objects.assign(label=objects["truth"] if labelled else "", fold=-1, **stills(len(objects)))
     return objects, features
 
 

@@ -78,7 +78,7 @@ def tabulate(
     rows, warnings = sheet.for_samples(sorted({*found["sample"].unique(), *images["sample"].unique()}))
     rows["marker"] = _marker_classes(rows["marker"], shares["class"].unique(), sheet)
     if source == "frames" and pixel_size:
-        pixels = (images["rows"] * images["columns"]).groupby(images["sample"]).sum()
+        pixels = (images["rows"] * images["columns"] / images["moments"]).groupby(images["sample"]).sum()
         rows["examined_area"] = rows["examined_area"].fillna(pixels * pixel_size**2 * _MM2_PER_UM2)
 
     outside = {folded(name) for name in (NOT_AN_OBJECT, *not_counted)}
@@ -103,7 +103,7 @@ def tabulate(
         totals=totals.apply(lambda column: column.map(_rounded) if column.dtype == float else column),
         groups=group_fractions(by_group).round(6),
         replicates=replicate_agreement(_comparable_counts(by_group), rows["specimen"]).round(6),
-        morphometry=summarise_measures(measured, bool(pixel_size)).round(4),
+        morphometry=summarise_measures(measured.assign(moments=sized["moments"]), bool(pixel_size)).round(4),
         warnings=warnings + lacking,
         depth_unit=sheet.units.get("depth", ""),
         unused_columns=list(sheet.unused),
@@ -117,7 +117,7 @@ def _accepted(
 ) -> pd.DataFrame:
     """With each one's `class` and edge `weight`, and whether it is `counted` and `at_border`."""
     accepted, in_frames = found["accepted"].to_numpy(), source == "frames"
-    columns = ["object_id", "sample", "length", "width", "area", "perimeter", "pixel_perimeter"]
+    columns = ["object_id", "sample", "length", "width", "area", "perimeter", "pixel_perimeter", "moments"]
     objects = found.loc[accepted, columns].reset_index(drop=True)
     objects["class"] = pd.Series(object_classes(len(objects), predictions), dtype=object)
     return objects.assign(
@@ -144,9 +144,11 @@ def _marker_classes(markers: pd.Series, classes: Collection[str], sheet: SampleS
 
 def _class_numbers(objects: pd.DataFrame, shares: pd.DataFrame | None) -> pd.DataFrame:
     """The `number` of each sample's class, and that `with_cut` ones. Given `shares`, one for each row."""
-    weights = objects.groupby(["sample", "class"])["weight"]
     if shares is None:
-        return weights.agg(number="size", with_cut="sum").reset_index()
+        each = objects[["sample", "class"]].assign(number=1 / objects["moments"])
+        each["with_cut"] = each["number"] * objects["weight"]
+        return each.groupby(["sample", "class"]).sum().reset_index()
+    weights = objects.groupby(["sample", "class"])["weight"]
     numbers = shares[["sample", "class"]].join(weights.mean(), on=["sample", "class"])
     usual = numbers["sample"].map(objects.groupby("sample")["weight"].mean()).fillna(1)
     return numbers.assign(

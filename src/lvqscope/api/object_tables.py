@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.api.segmenting import MEASURES
+from lvqscope.api.series import first_sightings, stills, time_series
 from lvqscope.core.arrays import Array
 from lvqscope.core.names import Source
 from lvqscope.detectors.quality import BLURRED_BELOW
@@ -22,9 +23,10 @@ _OBJECT_COLUMNS = [
     "page",
     "area",
     "perimeter",
+    "track",
 ]
 _OPTIONAL_COLUMNS = ["length_um", "width_um", "area_um2", "perimeter_um"]
-IMAGE_COLUMNS = ["image", "page", "sample", "accepted", "rejected", "sharpness", "flag", "axes"]
+IMAGE_COLUMNS = ["image", "page", "sample", "accepted", "rejected", "sharpness", "flag", "axes", "series"]
 
 
 def object_tables(
@@ -34,12 +36,14 @@ def object_tables(
     class_folders: bool = False,
     pixel_size: float | None = None,
     places: Places = NO_PLACES,
+    separate_fields: bool = False,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each batch is as `columns_of` gives it. One that shows a frame again amends it, object by object.
 
     Beside the public columns, an object has its `batch`, its row there (`detection`), its `slot` among the
     batch's accepted objects, its `frame` and `number` in it, the frame's `content`, the `label` that its
-    folder gives it, its `pixel_perimeter`, its `margin` to the border, and whether it is `amended`.
+    folder gives it, its `pixel_perimeter`, its `margin` to the border, and whether it is `amended`. It has
+    its frame's `moment` and `moments` from `time_series`, and as its `cell` the row of its first sighting.
     """
     objects, images = _concatenated(batches)
     images["sample"] = [
@@ -48,8 +52,10 @@ def object_tables(
     images["label"] = [
         crop_class(image, class_folders, places) if source == "crops" else "" for image in images["image"]
     ]
-    for column in ("image", "page", "sample", "label", "content"):
+    images = images.assign(**time_series(objects, images, source == "frames" and not separate_fields))
+    for column in ("image", "page", "sample", "label", "content", "moment", "moments"):
         objects[column] = images[column].to_numpy()[objects["frame"]]
+    objects["cell"] = first_sightings(objects, images)
     objects["object_id"] = _identifiers(objects, objects.pop("added"), source)
     if pixel_size:
         objects[_OPTIONAL_COLUMNS] = objects[
@@ -78,6 +84,7 @@ def rows_as_objects(table: FeatureTable, default_sample: str) -> tuple[pd.DataFr
         "label": table.labels,
         "content": pd.util.hash_pandas_object(pd.DataFrame(table.values), index=False).to_numpy(),
         "frame": rows,
+        **stills(len(rows)),
         "batch": 0,
         "slot": rows,
     }
@@ -85,8 +92,9 @@ def rows_as_objects(table: FeatureTable, default_sample: str) -> tuple[pd.DataFr
 
 
 def public_columns(objects: pd.DataFrame) -> pd.DataFrame:
-    """Those of objects.csv."""
-    return objects.filter(items=_OBJECT_COLUMNS + _OPTIONAL_COLUMNS)
+    """Those of objects.csv, from all of a data set's objects."""
+    tracks = objects["object_id"].take(objects["cell"]).set_axis(objects.index).where(objects["accepted"], "")
+    return objects.assign(track=tracks).filter(items=_OBJECT_COLUMNS + _OPTIONAL_COLUMNS)
 
 
 def _concatenated(

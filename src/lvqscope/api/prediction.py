@@ -14,6 +14,7 @@ from lvqscope.io.csv_out import map_text
 from lvqscope.io.spelling import folded
 from lvqscope.models.interface import Classifier
 from lvqscope.quantify.sample_counts import Answers
+from lvqscope.quantify.tracks import along_tracks, pooled
 
 EvidenceReader = Callable[[str, bool], Array]
 """Gives a field of `Evidence` for all objects: the held-out one if told so, or else the final model's."""
@@ -39,11 +40,12 @@ def predict(
 ) -> Predictions:
     """A labelled object is predicted by the model without its fold, any other by the `final` model.
 
-    `objects` has each one's `sample`, `label` and `fold`. In the samples' fractions, a labelled object counts
-    by its label. A sample without objects keeps its rows.
+    `objects` has each one's `sample`, `label`, `fold`, `cell`, `moment` and `moments`. In the samples'
+    fractions, a labelled object counts by its label. A sample without objects keeps its rows.
     """
     classes = final.classifier.classes
-    labels, folds = _spelt_as(classes, objects["label"]), objects["fold"].to_numpy()
+    own_labels, cells = _spelt_as(classes, objects["label"]), objects["cell"].to_numpy()
+    labels, folds = along_tracks(own_labels, cells), objects["fold"].to_numpy()
     names = pd.Index(sorted({*objects["sample"].unique(), *all_samples}))
     samples = names.get_indexer(objects["sample"])
     taught = (labels != "").to_numpy() & (folds >= 0)
@@ -53,9 +55,10 @@ def predict(
         values[taught] = evidence(field, True)[taught]
         return values
 
-    first = unseen("probabilities")
+    novelty = unseen("novelty")
+    first = pooled(unseen("probabilities"), novelty, cells)
     probabilities = _second_stage(final.classifier, first, samples, classes)
-    held_out = evidence("probabilities", True)
+    held_out = pooled(evidence("probabilities", True), evidence("novelty", True), cells)
     for fold, (classifier, _) in fold_models:
         rows = np.flatnonzero(folds == fold)
         second = _second_stage(classifier, held_out[rows], samples[rows], classes)
@@ -69,11 +72,13 @@ def predict(
         far=far,
         **_explanations(unseen("distances"), evidence("prototypes", False), codes),
     )
-    answers = Answers(first, codes if final.classifier.uses_context else None, unseen("novelty"), far)
-    described = objects.assign(label=labels, predicted=per_object["predicted"], taught=taught)
+    answers = Answers(first, codes if final.classifier.uses_context else None, novelty, far)
+    described = objects.assign(
+        label=labels, own_label=own_labels, predicted=per_object["predicted"], taught=taught
+    )
     per_sample = sample_shares(described, names, answers, final, counting or Counting())
     return Predictions(
-        per_object, per_sample, likely_wrong(probabilities, places_in(classes, labels.tolist()))
+        per_object, per_sample, likely_wrong(probabilities, places_in(classes, own_labels.tolist()))
     )
 
 

@@ -18,6 +18,7 @@ from lvqscope.quantify.class_counts import ClassCounts
 from lvqscope.quantify.fractions import Fractions, fractions_of
 from lvqscope.quantify.misses import Misses
 from lvqscope.quantify.sample_counts import Answers, count_sample
+from lvqscope.quantify.tracks import snapshots
 from lvqscope.quantify.unfamiliar import is_unfamiliar
 
 _COLUMNS = [
@@ -43,37 +44,48 @@ def sample_shares(
 ) -> pd.DataFrame:
     """As samples.csv: a row for each of the samples in `names` and each class.
 
-    `objects` has each one's `sample`, `label` and `predicted`, and whether it `taught` the model.
+    `objects` has each one's `sample`, `label` and `predicted`, and whether it `taught` the model. Of a
+    sighting in a video, it has the `moment`, the series' `moments`, and its `own_label`, not its cell's.
     """
     classes = _classes(trained.classifier.classes, objects["label"])
     _check_names(counting.not_counted, classes)
     counted = counted_classes(classes, counting.not_counted)
     labels, predicted = (places_in(classes, objects[column].tolist()) for column in ("label", "predicted"))
     taught, members = objects["taught"].to_numpy(), objects.groupby("sample").indices
-    checked = _checked(objects, members, classes, counting.checks)
+    named = np.where(labels < 0, predicted, labels)
+    checked = _checked(objects.assign(label=objects["own_label"]), members, classes, counting.checks)
 
-    def tally(codes: Array) -> Array:
-        return np.bincount(codes[codes >= 0], minlength=len(classes))
+    moment, moments = objects["moment"].to_numpy(), objects["moments"].to_numpy()
+
+    def tally(rows: Array, codes: Array) -> Array:
+        """A sighting counts by its share of its series."""
+        rows = rows[codes[rows] >= 0]
+        return np.bincount(codes[rows], 1 / moments[rows], len(classes)).astype(float)
+
+    def counts_in_view(rows: Array) -> ClassCounts:
+        labelled = np.bincount(labels[rows] + 1, minlength=len(classes) + 1)[1:].astype(float)
+        return count_sample(answers[rows[labels[rows] < 0]], labelled, trained.errors, classes)
 
     def columns(name: str) -> dict[str, Array]:
         rows = members.get(name, np.empty(0, int))
-        unlabelled, new, labelled = rows[labels[rows] < 0], rows[~taught[rows]], tally(labels[rows])
+        views = [rows[seen] for seen in snapshots(moment[rows], moments[rows])]
+        halfway = views[len(views) // 2]
+        new = halfway[~taught[halfway]]
         unfamiliar = is_unfamiliar(answers.novelty[new], answers.far[new])
-        basis = _basis(len(unlabelled) / max(len(rows), 1), name in checked, unfamiliar)
-        if basis == "check":
-            counts = checked[name]
+        basis = _basis((labels[rows] < 0).sum() / max(len(rows), 1), name in checked, unfamiliar)
+        if basis == "check":  # which draws from all sightings
+            counts = checked[name].scaled(np.mean(1 / moments[rows]))
         else:
-            counts = count_sample(answers[unlabelled], labelled.astype(float), trained.errors, classes)
+            counts = ClassCounts.averaged([counts_in_view(view) for view in views])
         if counting.misses and basis != "labels":
             complete = rows[objects["complete"].to_numpy()[rows]]
-            codes = np.where(labels[complete] < 0, predicted[complete], labels[complete])
-            counts = counting.misses.added_to(counts, classes, tally(codes))
+            counts = counting.misses.added_to(counts, classes, tally(complete, named))
         return {
             "class": classes,
-            "count": tally(predicted[rows]),
+            "count": tally(rows, predicted).round().astype(int),
             **fractions_of(counts, counted, trusted=basis == "check" or not unfamiliar)._asdict(),
             "unfamiliar": np.full(len(classes), unfamiliar),
-            "labelled": labelled,
+            "labelled": tally(rows, labels).round().astype(int),
             "estimate": counts.best,
             "basis": np.full(len(classes), basis),
         }

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from lvqscope.api.model import Trained
 from lvqscope.core.arrays import Array, dense, places_in, subset
@@ -45,6 +46,8 @@ def fit_and_hold_out(
     probabilities[confined[labelled]] = classified(confined)
     typical = probabilities if data.unbiased[labelled].all() else classified(allowed & data.random_draw)
     fair = (data.unbiased & ~confined)[labelled]
+    # Labels on further sightings of one cell are no further tests.
+    fair[fair] = ~pd.Series(data.twins[labelled][fair]).duplicated().to_numpy()
     errors = ErrorModel.fit(probabilities, codes, data.samples[labelled], fair, typical)
     return Trained(classifier, errors), probabilities
 

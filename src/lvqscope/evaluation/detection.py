@@ -4,16 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
-from scipy.spatial import KDTree
 
 from lvqscope.core.arrays import Array
+from lvqscope.core.assignment import cheapest_pairs
 from lvqscope.core.detection import Detection, Mark
 
-# Costs are whole numbers, since rounding errors can keep the solver going round in circles.
-_COST_OF_A_RADIUS = 10**4
-_COST_OF_A_MISS = 10**7
+_COST_OF_A_MISS = 1000  # in radii
 
 
 @dataclass(frozen=True)
@@ -57,24 +53,8 @@ def match_marks(marks: Sequence[Mark], detections: Sequence[Detection], object_l
 
     A detection must lie within half the mark's length, or half of `object_length` if the mark is a point.
     """
-    if not marks or not detections:
-        return np.full(len(marks), -1)
-    marked, detected = centres(marks), centres(detections)
     radii = np.array([max(_length(mark) or object_length, 1) / 2 for mark in marks])
-    near = KDTree(detected).query_ball_point(marked, radii)
-    rows = np.repeat(np.arange(len(marks)), [len(found) for found in near])
-    columns = np.concatenate(near).astype(int)
-    costs = 1 + np.rint(_COST_OF_A_RADIUS * np.hypot(*(marked[rows] - detected[columns]).T) / radii[rows])
-    # Each mark has a column of its own that stands for a miss, so that a full matching exists.
-    own = np.arange(len(marks))
-    graph = csr_array(
-        (
-            np.r_[costs, np.full(len(marks), _COST_OF_A_MISS)],
-            (np.r_[rows, own], np.r_[columns, len(detections) + own]),
-        )
-    )
-    matches = min_weight_full_bipartite_matching(graph)[1]
-    return np.where(matches < len(detections), matches, -1)
+    return cheapest_pairs(centres(marks), centres(detections), radii, _COST_OF_A_MISS)
 
 
 def at_border(points: Array, object_length: float, shape: tuple[int, ...]) -> Array:

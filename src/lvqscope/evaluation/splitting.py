@@ -35,15 +35,16 @@ def split_objects(
     )
     samples = pd.factorize(objects["sample"], sort=True)[0]
     known = np.flatnonzero(codes >= 0)
-    # An object's twin lies at the same place in an identical image.
-    twins = objects.groupby(["content", "x", "y"], dropna=False).ngroup().to_numpy()
+    # An object's twin is another sighting of it, or lies at the same place in an identical image.
+    places = objects.groupby(["content", "x", "y"], dropna=False).ngroup().to_numpy()
+    twins = joined(places, objects["cell"].to_numpy())
     _check_classes(list(classes), 1 if one_class_will_do else 2)
     units = _units(objects.iloc[known], samples[known], twins[known])
     units = _with_copies_together(units, objects["image"], known)
     unit, known_groups, known_folds = make_folds(codes[known], units, count, seed, not one_class_will_do)
 
-    # Unlabelled objects follow their sample, whose context they are part of.
-    owners = samples if unit == "sample" else np.arange(len(codes))
+    # Unlabelled objects follow their sample, whose context they are part of, or else their track.
+    owners = samples if unit == "sample" else objects["cell"].to_numpy()
     groups, folds = (_spread_to(owners, known, values) for values in (known_groups, known_folds))
 
     rng = np.random.default_rng(seed)
@@ -69,7 +70,7 @@ def split_objects(
 
 def _units(objects: pd.DataFrame, samples: Array, twins: Array) -> dict[str, tuple[Array, Array]]:
     """What could be held out, largest first. The pages of a stack often show the same objects."""
-    frames, content = objects["frame"].to_numpy(), objects["content"].to_numpy()
+    frames, content = objects["frame"].to_numpy(), joined(objects["content"].to_numpy(), twins)
     units = {"sample": (samples, content)}
     if (objects["page"] > 1).any():
         units["file"] = pd.factorize(objects["image"])[0], content

@@ -1,6 +1,7 @@
 """How many objects of each class a sample holds, given the classifier's answers. See docs/fractions.md."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 from typing import Self
 
 import numpy as np
@@ -33,6 +34,16 @@ class ClassCounts:
     @classmethod
     def exactly(cls, labelled: Array) -> Self:
         return cls(labelled, labelled, labelled, np.zeros((len(labelled), len(labelled))))
+
+    @classmethod
+    def averaged(cls, moments: Sequence["ClassCounts"]) -> Self:
+        """Moments of a video mostly show the same cells, so their mean is no surer than one of them."""
+        return cls(*(np.mean(field, axis=0) for field in zip(*map(astuple, moments), strict=True)))
+
+    def scaled(self, factor: float) -> "ClassCounts":
+        return ClassCounts(
+            factor * self.certain, factor * self.best, factor * self.mean, factor**2 * self.covariance
+        )
 
     def __add__(self, other: "ClassCounts") -> "ClassCounts":
         """The counts of two independent parts of a sample. `other` may lack the last classes."""

@@ -50,26 +50,34 @@ def measure_objects(objects: pd.DataFrame, acrosomes: Array, pixel_size: float |
 
 
 def summarise_measures(measured: pd.DataFrame, in_micrometres: bool) -> pd.DataFrame:
-    """As morphometry.csv. An object without a class counts only in `all`."""
+    """As morphometry.csv. An object without a class counts only in `all`.
+
+    A sighting in a video adds to `n` by its share of the video's `moments`.
+    """
     kept = measured[measured["left_out"] == ""]
     # A class that is itself called "all" would pass for the total.
     classed = kept[~kept["class"].isin(["", ALL_CLASSES])]
     unit = "µm" if in_micrometres else "px"
     units = {"length": unit, "width": unit, "area": f"{unit}²", "perimeter": unit, "pixel_perimeter": unit}
     parts = [
-        by_class[name].agg(n="count", mean="mean", sd="std", median="median").assign(measure=name)
-        for by_class in (
-            table.groupby(["sample", "class"]) for table in (kept.assign(**{"class": ALL_CLASSES}), classed)
-        )
+        _summary(table, name)
+        for table in (kept.assign(**{"class": ALL_CLASSES}), classed)
         for name in MEASURES
     ]
-    summary = pd.concat(parts).reset_index().query("n > 0")
+    summary = pd.concat(parts).reset_index()
     summary = summary.assign(unit=[units.get(name, "") for name in summary["measure"]])
     return summary.sort_values(
         ["sample", "class"],
         key=lambda column: column.replace(ALL_CLASSES, "") if column.name == "class" else column,
         ignore_index=True,
     )[SUMMARY_COLUMNS]
+
+
+def _summary(objects: pd.DataFrame, measure: str) -> pd.DataFrame:
+    known = objects[["sample", "class", measure]].assign(n=1 / objects["moments"]).dropna()
+    by_class = known.groupby(["sample", "class"])
+    numbers = by_class["n"].sum().round().clip(lower=1).astype(int)
+    return by_class[measure].agg(mean="mean", sd="std", median="median").assign(n=numbers, measure=measure)
 
 
 def _clumps(objects: pd.DataFrame) -> pd.Series:

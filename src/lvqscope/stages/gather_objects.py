@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lvqscope.api.object_tables import object_tables
+from lvqscope.api.series import series_notes
 from lvqscope.core.names import Source
 from lvqscope.core.progress import log
 from lvqscope.io.copies import copy_notes
@@ -24,12 +25,19 @@ def gather_objects(
     class_folders: bool,
     pixel_size: float | None,
     places: Places,
+    stacks: str,
 ) -> None:
     objects, images = object_tables(
-        map(read_columns, segments), source, default_sample, class_folders, pixel_size, places
+        map(read_columns, segments),
+        source,
+        default_sample,
+        class_folders,
+        pixel_size,
+        places,
+        stacks == "fields",
     )
     notes = pooling_notes(images["image"].unique(), source, class_folders, places)
-    notes += copy_notes(images["image"].unique())
+    notes += copy_notes(images["image"].unique()) + series_notes(objects, images)
     for note in notes:
         log.warning("%s", note)
     write_object_tables(objects, images, to_objects, to_images)

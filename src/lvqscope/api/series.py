@@ -1,0 +1,78 @@
+"""Gather a data set's frames into time series, and the sightings in those into tracks."""
+
+import posixpath
+
+import numpy as np
+import pandas as pd
+
+from lvqscope.core.arrays import Array
+from lvqscope.core.wording import counted, natural_key
+from lvqscope.detectors.series import continues_series
+from lvqscope.detectors.tracking import follow
+
+
+def time_series(objects: pd.DataFrame, images: pd.DataFrame, recognise: bool) -> pd.DataFrame:
+    """Each frame's `series`, its `moment` in it, from 0, and the series' number of `moments`.
+
+    A series has the name of its first frame. A still frame has none, and is its own only moment.
+    `images` names the series that are known. With `recognise`, others are told from the accepted `objects`.
+    """
+    keys = [
+        (series, natural_key(image), page)
+        for series, image, page in zip(images["series"], images["image"], images["page"], strict=True)
+    ]
+    ordered = images.iloc[sorted(range(len(keys)), key=keys.__getitem__)]
+    known = (ordered["series"] != "").to_numpy()
+    continues = known & _as_before(ordered[["series"]])
+    if recognise:
+        alike = ordered[["series", "sample", "rows", "columns"]].assign(
+            folder=ordered["image"].map(posixpath.dirname)
+        )
+        accepted = objects[objects["accepted"]]
+        continues |= continues_series(
+            accepted[["x", "y"]].to_numpy(),
+            accepted["length"].to_numpy(),
+            ordered.index.get_indexer(accepted["frame"]),
+            ordered[["columns", "rows"]].to_numpy(),
+            ~known & _as_before(alike),
+        )
+    names = ordered["image"].mask(
+        ordered["page"] > 1, ordered["image"] + ", page " + ordered["page"].map(str)
+    )
+    runs = names.groupby(np.cumsum(~continues))
+    moments = runs.transform("size")
+    columns = {"series": runs.transform("first").where(moments > 1, ""), "moment": runs.cumcount()}
+    return pd.DataFrame(columns).assign(moments=moments).sort_index()
+
+
+def first_sightings(objects: pd.DataFrame, images: pd.DataFrame) -> Array:
+    """For each object, the row in which its cell was first seen. Both tables have `time_series`' columns."""
+    firsts = np.arange(len(objects))
+    sightings = objects[objects["accepted"] & (objects["moments"] > 1)]
+    for _, own in sightings.groupby(images["series"].to_numpy()[sightings["frame"]]):
+        size = images.loc[own["frame"].iloc[0], ["columns", "rows"]].to_numpy(float)
+        cells = follow(own[["x", "y"]].to_numpy(), own["moment"].to_numpy(), own["length"].median(), size)
+        firsts[own.index] = own.index[cells]
+    return firsts
+
+
+def series_notes(objects: pd.DataFrame, images: pd.DataFrame) -> list[str]:
+    frames = images[images["moments"] > 1]
+    if frames.empty:
+        return []
+    cells = objects.loc[objects["accepted"] & (objects["moments"] > 1), "cell"]
+    return [
+        f"{len(frames):,} frames, such as {frames['series'].iloc[0]}, show "
+        f"{counted(frames['series'].nunique(), 'field')} over time. Their {len(cells):,} sightings form "
+        f"{counted(cells.nunique(), 'track')}, and counts are of the cells in view at one moment. "
+        "If these are different fields, set `stacks: fields`."
+    ]
+
+
+def _as_before(table: pd.DataFrame) -> Array:
+    return table.eq(table.shift()).all(axis=1).to_numpy()
+
+
+def stills(count: int) -> dict[str, Array]:
+    """The columns of objects that are each seen once."""
+    return {"cell": np.arange(count), "moment": np.zeros(count, int), "moments": np.ones(count, int)}
