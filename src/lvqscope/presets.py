@@ -27,7 +27,7 @@ class Preset:
     simulator: str
     """The module that draws simulated frames."""
 
-    def components_for(self, source: Source) -> tuple[str, ...]:
+    def components_for(self, source: str) -> tuple[str, ...]:
         return self.components + (self.frame_components if source == "frames" else ())
 
     def rules_for(self, source: Source) -> str:

@@ -11,7 +11,7 @@ from lvqscope.models.table import classifier_name
 
 def overlapping_clouds(points):
     labels = points[:, 0] > 0
-    return labels, points[:, 1:] + 0.3 * labels[:, None]
+    return labels, points[:, 1:] + 0.55 * labels[:, None]
 
 
 def chessboard(points):

@@ -39,7 +39,7 @@ def objects():
 
 
 def test_sizes_are_in_micrometres_by_sample_and_class(objects):
-    summary = summarise_measures(measure_objects(objects, np.full(20, np.nan), 0.5), True)
+    summary = summarise_measures(measure_objects(objects, np.full(20, np.nan), 0.5).assign(moments=1), True)
     assert summary["class"].unique().tolist() == ["all", "large", "small"]
     rows = summary.set_index(["class", "measure"])
     lengths, areas = objects["length"][:10] / 2, objects["area"] / 4
@@ -55,7 +55,11 @@ def test_clumps_cut_objects_and_non_objects_stay_out_but_a_large_class_is_no_clu
     objects.loc[0, "area"], objects.loc[1, "at_border"], objects.loc[2, "counted"] = 380, True, False
     measured = measure_objects(objects, np.zeros(20), None)
     assert measured["left_out"].tolist() == ["clump", "at the border", "not counted"] + [""] * 17
-    assert summarise_measures(measured, False).groupby("class")["n"].max().tolist() == [17, 10, 7]
+    assert summarise_measures(measured.assign(moments=1), False).groupby("class")["n"].max().tolist() == [
+        17,
+        10,
+        7,
+    ]
 
 
 PURPLE, PALE, SLIDE = (0.3, 0.05, 0.6), (0.7, 0.5, 0.8), (0.9, 0.9, 0.9)

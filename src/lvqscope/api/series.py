@@ -15,12 +15,13 @@ def time_series(objects: pd.DataFrame, images: pd.DataFrame, recognise: bool) ->
     """Each frame's `series`, its `moment` in it, from 0, and the series' number of `moments`.
 
     A series has the name of its first frame. A still frame has none, and is its own only moment.
-    `images` names the series that are known. With `recognise`, others are told from the accepted `objects`.
+    `images` has the known series, in order. With `recognise`, others are told from the accepted `objects`.
     """
-    keys = [
-        (series, natural_key(image), page)
-        for series, image, page in zip(images["series"], images["image"], images["page"], strict=True)
-    ]
+    keys = list(
+        zip(
+            images["series"], images["moment"], map(natural_key, images["image"]), images["page"], strict=True
+        )
+    )
     ordered = images.iloc[sorted(range(len(keys)), key=keys.__getitem__)]
     known = (ordered["series"] != "").to_numpy()
     continues = known & _as_before(ordered[["series"]])

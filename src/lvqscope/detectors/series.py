@@ -8,9 +8,10 @@ from lvqscope.core.arrays import Array
 
 _RADII = np.array([0.25, 0.5, 1, 2])  # in lengths: the faster cells swim, the further they get
 _MIRRORS = np.array([(True, False), (False, True), (True, True)])
-_PLAUSIBLE = 0.01  # the chance of as many recurring objects in two frames of different fields
+_PLAUSIBLE = 1e-3  # the chance of as many recurring objects in two frames of different fields
 _CERTAIN = 1e-6  # the same for a whole series
 _LEAST_SHARE = 0.5  # of the objects must recur, since dirt on the camera recurs in any frames
+_FEWEST_OBJECTS = 2  # in a frame; a single one may have been moved to the middle
 # A few objects may all be such dirt. Dirt stands still, though.
 _ENOUGH_OBJECTS = 6
 _STILL = 0.05  # in lengths
@@ -52,7 +53,7 @@ def continues_series(
     for run in np.split(np.flatnonzero(plausible), np.flatnonzero(np.diff(runs[plausible])) + 1):
         total, hits, lucky = counts[run].sum(), found[run].sum(axis=0), expected[run].sum(axis=0)
         clear = _chance_of(hits, total, lucky / max(total, 1)) < _CERTAIN
-        clear &= hits - lucky >= _LEAST_SHARE * (total - lucky)
+        clear &= (hits - lucky >= _LEAST_SHARE * (total - lucky)) & (hits >= _FEWEST_OBJECTS * len(run))
         is_dirt = hits[0] < _ENOUGH_OBJECTS * len(run) and still[run].sum() > (hits - lucky).max() / 2
         continues[run] = clear.any() and not is_dirt
     return continues

@@ -22,11 +22,14 @@ def calibrating_factor(
     """The factor on the distances under which confidence best predicts whether an answer is right.
 
     A cost on the true class's probability would let a few wrong labels flatten every answer. Objects whose
-    class was not `taught` to their fold count little, because the final model knows it, and they all err alike.
+    class was not `taught` to their fold count little: the final model knows it, and they all err alike.
     The kernel's `tuned` parameters saw these labels, which flatters small sets, so the factor is shrunk.
     Its logarithm is expected within about `log_spread` of zero.
     """
-    right, weights = distances.argmin(axis=1) == codes, np.where(taught, 1, 0.5 / np.sqrt(np.bincount(codes)[codes]))
+    right, weights = (
+        distances.argmin(axis=1) == codes,
+        np.where(taught, 1, 0.5 / np.sqrt(np.bincount(codes)[codes])),
+    )
     excess = distances - distances.min(axis=1, keepdims=True)
 
     def cost(factor: float) -> float:

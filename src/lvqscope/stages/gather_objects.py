@@ -7,6 +7,7 @@ from lvqscope.api.object_tables import object_tables
 from lvqscope.api.series import series_notes
 from lvqscope.core.names import Source
 from lvqscope.core.progress import log
+from lvqscope.core.reading import Reading
 from lvqscope.io.copies import copy_notes
 from lvqscope.io.folders import Places, pooling_notes
 from lvqscope.workfiles.object_index import write_index, write_object_tables
@@ -25,7 +26,7 @@ def gather_objects(
     class_folders: bool,
     pixel_size: float | None,
     places: Places,
-    stacks: str,
+    reading: Reading = Reading(),  # noqa: B008
 ) -> None:
     objects, images = object_tables(
         map(read_columns, segments),
@@ -34,7 +35,7 @@ def gather_objects(
         class_folders,
         pixel_size,
         places,
-        stacks == "fields",
+        reading.stacks == "fields",
     )
     notes = pooling_notes(images["image"].unique(), source, class_folders, places)
     notes += copy_notes(images["image"].unique()) + series_notes(objects, images)
