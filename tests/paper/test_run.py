@@ -1,11 +1,15 @@
 """The papers' experiments on small made-up data, with the long runs cut short."""
 
 import json
+import re
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from lvqscope.core.difference import Difference
 from lvqscope.evaluation.training_set import TrainingSet
 from lvqscope.models.splits import deal_groups
 from lvqscope.paper import active_trials, hlvq_trials
@@ -13,6 +17,7 @@ from lvqscope.paper.active_trials import ActiveExperiment
 from lvqscope.paper.hlvq_sections import hlvq_sections
 from lvqscope.paper.repeats import over_repeats, with_difference
 from lvqscope.paper.run import run_experiments
+from lvqscope.stages.write_paper import write_paper
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -50,7 +55,7 @@ def look_alikes(seasonal):
 
 
 def run(data, folder):
-    run_experiments(data, next(iter(data.features)), "made up", True, folder, 0, 2, 0.8)
+    run_experiments(data, next(iter(data.features)), "made up", True, folder, 0, 2, 0.8, Path("made up.csv"))
     sections = json.loads((folder / "index.json").read_text())["sections"]
     return sections, " ".join(sentence for section in sections for sentence in section["text"])
 
@@ -131,3 +136,53 @@ def test_differences_are_paired_by_repeat_with_students_interval():
     reach = 4.302653 * 0.01 / np.sqrt(3)
     result = over_repeats(with_difference(errors, "lvq1"), ["rule"], "difference").loc["once"]
     assert result.tolist() == pytest.approx([0.02, 0.02 - reach, 0.02 + reach])
+
+
+def test_the_page_is_in_words_and_names_its_origin_and_each_figures_counterpart(seasons, tmp_path):
+    folder, sections, _ = seasons
+    write_paper(experiments=[folder / "index.json"], to_page=tmp_path / "p", results=tmp_path, version="9.8")
+    page = (tmp_path / "p").read_text()
+    assert re.search(r"Written on \d{4}-\d\d-\d\d .* by lvqscope 9.8", page)
+    assert "<dt>Input<dd>made up.csv" in page and "<dt>Seed<dd>0" in page
+    assert re.findall(r'"><figcaption><b>(.*?)\.</b>', page.replace("&#39;", "'")) == [
+        "As Ogole's Fig. 4 and 5",
+        *["Not in the paper"] * 2,
+        "As Ogole's Fig. 6",
+        "As Ogole's Fig. 7",
+        "Zühlke et al. describe this beside Table 1, without a figure",
+        "Not in the paper",
+    ]
+    tables = [table for section in sections for table in section["tables"]]
+    cells = " ".join(cell for table in tables for row in [table["header"], *table["rows"]] for cell in row)
+    assert not re.search(r"_|nan|[-−]0\.0\b", cells)
+    assert not any(re.search(r"-0\.0\b", (folder / table["file"]).read_text()) for table in tables)
+    first = dict(zip(tables[2]["header"], tables[2]["rows"][0], strict=True))
+    assert (first["Method"], first["Published accuracy"]) == ("Euclidean–Euclidean", "85.5%")
+
+
+@pytest.mark.parametrize(
+    ("differences", "said"),
+    [
+        ([-0.1, -0.1, -0.1], "unclear −10.0 points (no interval, since all draws tie)"),
+        ([-0.1], "unclear −10.0 points (no interval, since all draws tie)"),
+        ([-1e-17, 0, 0], "unclear 0.0 points (no interval, since all draws tie)"),
+        ([-0.09, -0.1, -0.11], "lower −10.0 points (95% interval −12.5 to −7.5)"),
+    ],
+)
+def test_repeats_that_tie_give_no_verdict(differences, said):
+    table = pd.DataFrame({"rule": "once", "difference": differences})
+    difference = Difference(*over_repeats(table, ["rule"], "difference").iloc[0])
+    assert f"{difference.verdict('higher', 'lower', 'unclear')} {difference}" == said
+
+
+@pytest.mark.parametrize(
+    ("samples", "twins", "cause"),
+    [
+        (np.arange(9) % 2, np.arange(9), "takes labels in 3 samples"),
+        (np.arange(9) // 3, np.arange(9) % 3, "share identical objects"),
+        (np.arange(9) % 3, np.arange(9), "labelled in one sample only"),
+    ],
+)
+def test_it_says_why_no_sample_is_held_out(samples, twins, cause, tmp_path):
+    data = replace(training_set(np.eye(9), np.arange(9) % 3, samples, "object"), twins=twins)
+    assert cause in run(data, tmp_path)[1]

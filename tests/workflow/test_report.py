@@ -1,6 +1,9 @@
 """The report in a real browser."""
 
+import hashlib
 import json
+import re
+from importlib.metadata import version
 
 import pandas as pd
 import pytest
@@ -36,6 +39,58 @@ def test_it_leads_with_the_samples_and_quotes_the_measured_accuracy(page, finish
     expect(boar.locator(".summary")).to_contain_text(
         f"{tested.eval('label == predicted').mean():.1%} of {len(tested)}"
     )
+    expect(boar.locator(".summary")).not_to_contain_text("SVM")
+
+
+def test_it_names_its_date_version_input_and_model(page, finished):
+    expect(page.locator(".stamp")).to_have_text(re.compile(rf"\d{{4}}-\d\d-\d\d .* {version('lvqscope')}$"))
+    model = hashlib.sha256((finished.folder / "results/boar/model.npz").read_bytes()).hexdigest()[:12]
+    boar, monday = page.locator("main .identity").all_text_contents()
+    assert f"boar/frames: {len(finished.table('boar/images.csv'))} frames" in boar and "Seed0" in boar
+    assert model in boar and model in monday
+    assert re.search(r"fingerprint \w{12}", boar)[0] not in monday
+
+
+def test_the_terminal_ends_with_each_sample_and_the_reports_path(finished):
+    *lines, last = finished.run().splitlines()
+    samples = finished.table("monday/samples.csv").query("`class` == 'damaged'")
+    for name, share in samples[["sample", "fraction"]].to_numpy():
+        assert any(name in line and f"{share:.0%} damaged" in line for line in lines)
+    assert last == "Open results/report.html" and len(lines) < 30
+
+
+def test_every_sample_has_a_frame_that_is_on_its_sheet_too(page, finished):
+    samples, boar = set(finished.table("boar/objects.csv")["sample"]), page.locator("section").first
+    assert (
+        set(boar.locator(".frames figure").evaluate_all("all => all.map(f => f.dataset.sample)")) == samples
+    )
+    boar.get_by_text("All sheets").click()
+    expect(page.locator(".sheet figure img")).to_have_count(len(samples))
+    page.go_back()
+
+
+def test_the_whole_report_fits_a_phone(page):
+    with page.context.new_page() as phone:
+        phone.set_viewport_size({"width": 360, "height": 700})
+        phone.goto(page.url)
+        assert phone.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_pasted_identifier_comes_first_with_its_picture_and_the_search_outlives_back(page, finished):
+    objects = finished.table("monday/predictions.csv")["object_id"]
+    first = next(name for name in objects if name.endswith("#1") and f"{name}2" in objects.tolist())
+    explorer = page.locator(".explorer").last
+    data = json.loads(explorer.locator("script").text_content())
+    assert len(data["rows"]) == data["sprites"]["count"] == len(objects)
+    for order in ("sure", "unsure"):
+        explorer.locator("select").select_option(order)
+        explorer.locator("input").fill(f" {first[1:].upper()} ")
+        expect(explorer.locator("tbody tr").first).to_contain_text(f"{first} in")
+    found = explorer.locator("output").text_content()
+    page.goto("about:blank")
+    page.go_back()
+    expect(explorer.locator("output")).to_have_text(found)
+    expect(explorer.locator(".thumbnail").first).to_be_visible()
 
 
 def test_any_prediction_can_be_looked_up_beside_its_prototypes(page, finished):
@@ -49,7 +104,7 @@ def test_any_prediction_can_be_looked_up_beside_its_prototypes(page, finished):
 
 
 def test_the_kernel_shows_the_training_objects_that_weighed_most(page):
-    expect(page.locator(".summary").first).to_contain_text("The model is kernel regression")
+    expect(page.locator("section").first).to_contain_text("The model is kernel regression")
     for explorer in page.locator(".explorer").all():  # the second has only the model file to take them from
         expect(explorer.locator(".reasons img").first).to_be_visible()
 
@@ -60,7 +115,7 @@ def test_the_reasons_for_an_lvq_answer_are_those_of_the_model_that_gave_it(lab, 
     lab.run("--cores", "2")
     with page.context.new_page() as other:
         other.goto((lab.folder / "results" / "report.html").as_uri())
-        expect(other.locator(".summary")).to_contain_text("The model is gmlvq")
+        expect(other.locator("section")).to_contain_text("The model is gmlvq")
         expect(other.locator(".reasons canvas").first).to_be_visible()
         data = json.loads(other.locator(".explorer script").text_content())
     table = pd.DataFrame(data["rows"], columns=data["columns"]).head(len(data["reasons"]))

@@ -24,6 +24,7 @@ rule run_experiments:
             "reliability",
             "repeats",
             "seed",
+            source="path",
             component="paper_component",
             among=TRAINED,
         ),
@@ -45,6 +46,6 @@ rule write_paper:
         mem_mb=more_each_attempt(1000),
         runtime=more_each_attempt(5),
     params:
-        job=settings("write_paper", results=lambda wildcards: RUN.config.results),
+        job=settings("write_paper", **PAGE),
     script:
         "../../scripts/run_stage.py"

@@ -1,3 +1,11 @@
+import importlib.metadata
+
+PAGE = {
+    "results": lambda wildcards: RUN.config.results,
+    "version": lambda wildcards: importlib.metadata.version("lvqscope"),
+}
+
+
 rule report:
     input:
         rules.all.input,
@@ -40,6 +48,8 @@ rule describe_dataset:
             "source",
             "preset",
             "simulated",
+            "seed",
+            "reading",
             folder="path",
             sections=lambda wildcards: len(DATASETS),
             among=DATASETS,
@@ -63,6 +73,6 @@ rule write_report:
         mem_mb=more_each_attempt(1000),
         runtime=more_each_attempt(5),
     params:
-        job=settings("write_report", results=lambda wildcards: RUN.config.results),
+        job=settings("write_report", **PAGE),
     script:
         "../../scripts/run_stage.py"

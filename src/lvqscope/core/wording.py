@@ -8,6 +8,12 @@ def percent(share: float, digits: int = 0) -> str:
     return "–" if math.isnan(share) else f"{share:.{digits}%}"
 
 
+def signed(value: float, digits: int = 1) -> str:
+    """Such as "+1.5" or "−0.2". What rounds to zero has no sign."""
+    text = f"{value:+.{digits}f}"
+    return text.replace("-", "−") if float(text) else text[1:]
+
+
 def counted(number: int, noun: str) -> str:
     """Such as "1 frame" or "1,200 classes"."""
     return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")

@@ -3,18 +3,16 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib as mpl
-from matplotlib.figure import Figure
-from matplotlib.rcsetup import cycler
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 GREY = "#8a949e"
 
 _STYLE: Any = {
-    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": 10,
@@ -25,13 +23,17 @@ _STYLE: Any = {
 
 
 @contextmanager
-def figure(width: float, height: float) -> Iterator[Figure]:
+def figure(width: float, height: float) -> Iterator["Figure"]:
     """A figure of this size in inches. Draw it and call `png` inside the block."""
-    with mpl.rc_context(_STYLE):
+    import matplotlib as mpl  # slow to load, and the report on a new sample has no plot
+    from matplotlib.figure import Figure
+    from matplotlib.rcsetup import cycler
+
+    with mpl.rc_context(_STYLE | {"axes.prop_cycle": cycler(color=COLOURS)}):
         yield Figure(figsize=(width, height), layout="constrained")
 
 
-def png(drawing: Figure) -> bytes:
+def png(drawing: "Figure") -> bytes:
     buffer = io.BytesIO()
     drawing.savefig(buffer, format="png", dpi=120, metadata={"Software": None})
     return buffer.getvalue()

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import PercentFormatter, ScalarFormatter
 
+from lvqscope.core.difference import Difference
 from lvqscope.evaluation.training_set import TrainingSet
 from lvqscope.io.figures import COLOURS, figure
 from lvqscope.paper.active_trials import (
@@ -17,7 +18,7 @@ from lvqscope.paper.active_trials import (
 )
 from lvqscope.paper.prototype_figures import prototype_section
 from lvqscope.paper.repeats import over_repeats, with_difference
-from lvqscope.paper.section import Section, points
+from lvqscope.paper.section import NOT_IN_PAPER, Section
 
 _AXES = {
     "steps": "training steps",
@@ -26,6 +27,8 @@ _AXES = {
     "error": "error",
     "difference": "error less LVQ1's",
 }
+_WORDS = {"rule": RULES, "step_size": STEP_SIZES}
+_CURVES, _SIZES = "Ogole's Fig. 4 and 5", "Ogole's Fig. 6"
 
 
 def active_sections(
@@ -63,23 +66,35 @@ def _describe_curves(section: Section, curves: pd.DataFrame, unit: str) -> None:
     section.text += [
         _verdict(row, f"With {STEP_SIZES[row['step_size']]}", unit) for row in _active_rows(final)
     ]
-    _draw(section, curves, "error", "steps", unit, "Test error as training goes on.")
+    _draw(section, curves, "error", "steps", unit, f"As {_CURVES}", "Test error as training goes on.")
     paired = with_difference(curves, "lvq1")
-    _draw(section, paired, "difference", "steps", unit, "The difference from LVQ1 on the same objects.")
+    _draw(
+        section,
+        paired,
+        "difference",
+        "steps",
+        unit,
+        NOT_IN_PAPER,
+        "The difference from LVQ1 on the same objects.",
+    )
     _draw(
         section,
         curves,
         "error",
         "labels_read",
         unit,
+        NOT_IN_PAPER,
         "The same runs against the labels they have read, those for the starting positions included. A curve "
         "that ends vertically goes on learning from labels that it already has.",
     )
     section.show_table(
         "learning_summary",
         final.drop(columns="objects"),
+        _WORDS,
+        f"The ends of the curves of {_CURVES}",
         "Error at the end of training, and its difference from LVQ1's, paired by repeat, with a 95% "
-        "interval. A negative difference favours the active rule.",
+        "interval. A negative difference favours the active rule. "
+        "Where all repeats tie, there is no interval.",
     )
 
 
@@ -93,10 +108,12 @@ def _describe_sizes(section: Section, errors: pd.DataFrame, unit: str) -> None:
         section.text.append(
             _verdict(row, f"At P = {row['objects']:,} with {STEP_SIZES[row['step_size']]}", unit)
         )
-    _draw(section, errors, "error", "objects", unit, "Test error after one epoch.")
+    _draw(section, errors, "error", "objects", unit, f"As {_SIZES}", "Test error after one epoch.")
     section.show_table(
         "size_summary",
         compared[compared["rule"] != "lvq1"].drop(columns="rule"),
+        _WORDS,
+        f"The points of {_SIZES}",
         "Variant 1's error, and its difference from LVQ1's, paired by repeat, with a 95% interval.",
     )
 
@@ -118,9 +135,9 @@ def _active_rows(compared: pd.DataFrame) -> list[dict]:
 
 def _verdict(row: dict, setting: str, unit: str) -> str:
     def finding(protocol: str) -> str:
-        difference, low, high = (row[f"{protocol}_{name}"] for name in ("difference", "low", "high"))
-        word = "lower than" if high < 0 else "higher than" if low > 0 else "not clearly different from"
-        return f"{row[f'{protocol}_error']:.1%}, {word} LVQ1's, {points(difference, low, high)}"
+        difference = Difference(*(row[f"{protocol}_{name}"] for name in ("difference", "low", "high")))
+        word = difference.verdict("higher than", "lower than", "not clearly different from")
+        return f"{row[f'{protocol}_error']:.1%}, {word} LVQ1's: {difference}"
 
     return (
         f"{setting}, “{RULES[row['rule']]}” reads {row['labels_read']:.0f} labels. Its error is "
@@ -128,7 +145,9 @@ def _verdict(row: dict, setting: str, unit: str) -> str:
     )
 
 
-def _draw(section: Section, errors: pd.DataFrame, y: str, x: str, unit: str, caption: str) -> None:
+def _draw(
+    section: Section, errors: pd.DataFrame, y: str, x: str, unit: str, counterpart: str, caption: str
+) -> None:
     protocols = {"paper": "the paper's protocol", "held_out": f"held-out {unit}s"}
     with figure(9, 6.2) as drawing:
         grid = drawing.subplots(len(STEP_SIZES), len(protocols), sharex=True, sharey="row")
@@ -154,4 +173,6 @@ def _draw(section: Section, errors: pd.DataFrame, y: str, x: str, unit: str, cap
             if x == "objects":
                 axes.set_xticks(np.unique(errors[x]))
         drawing.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=len(RULES))
-        section.show_figure(f"{y}_by_{x}", drawing, f"{caption} Bands are 95% intervals over the repeats.")
+        section.show_figure(
+            f"{y}_by_{x}", drawing, counterpart, f"{caption} Bands are 95% intervals over the repeats."
+        )

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
-from lvqscope.core.metrics import balanced_accuracy, mean_interval
+from lvqscope.core.difference import Difference
+from lvqscope.core.metrics import accuracy_interval, balanced_accuracy, mean_interval
 from lvqscope.evaluation.training_set import TrainingSet
 from lvqscope.io.figures import COLOURS, GREY, figure
 from lvqscope.models.context import FEWEST_RELIABLE_CLASSES, FEWEST_RELIABLE_OBJECTS
 from lvqscope.paper.hlvq_trials import COSTS, DISTANCES, INITIALISATIONS, STEPS, HlvqExperiment
-from lvqscope.paper.section import Section, points
+from lvqscope.paper.section import NOT_IN_PAPER, Section
 
 # Zühlke et al., section 3.2: 452 test objects of their own pollen data, with the paper's cost.
 _PUBLISHED = pd.DataFrame(
@@ -34,6 +35,10 @@ _METHODS = {
     "hlvq_shuffled_context": "another sample's context",
 }
 _PROTOCOLS = {"paper": "the paper's protocol", "held_out": "held-out samples"}
+_WORDS = dict.fromkeys(("cost", "model"), _MODELS | {"none": "–"}) | {
+    "method": _METHODS,
+    "protocol": _PROTOCOLS,
+}
 _FEW_OBJECTS = 100
 
 
@@ -119,9 +124,11 @@ def _describe_table_one(section: Section, experiment: HlvqExperiment) -> None:
     section.show_table(
         "hlvq_table_1",
         table.join(_PUBLISHED).reset_index(),
-        "Mean and standard deviation over the ten runs; hlvq_cs measures the frequencies by "
-        "Cauchy-Schwarz. The published figures come from OTHER data, the authors' own pollen, and are no "
-        "target for this data set.",
+        _WORDS,
+        "As Table 1 of Zühlke et al",
+        "Mean and standard deviation over the ten runs. A method is named by its distances for the features "
+        "and for the frequencies. The published figures come from other data, the authors' own pollen, and "
+        "are no target for this data set.",
     )
     _draw_weights(section, courses)
 
@@ -151,7 +158,10 @@ def _draw_weights(section: Section, courses: pd.DataFrame) -> None:
         lines = {line.get_label(): line for line in grid[0, 0].lines}
         drawing.legend(lines.values(), lines.keys(), loc="outside upper center", ncols=len(lines))
         section.show_figure(
-            "hlvq_weights", drawing, "The course of the weights in every run. The features get 1 − α₂."
+            "hlvq_weights",
+            drawing,
+            "Zühlke et al. describe this beside Table 1, without a figure",
+            "The course of the weights in every run. The features get 1 − α₂.",
         )
 
 
@@ -177,6 +187,8 @@ def _describe_controls(section: Section, answers: dict[str, pd.DataFrame], data:
     section.show_table(
         "hlvq_controls",
         scores.reset_index(),
+        _WORDS,
+        NOT_IN_PAPER,
         "Uncertain objects in samples that have a context, one run each. The gain is over the same model "
         "without context. Intervals are 95%, from resampling whole samples.",
     )
@@ -191,7 +203,7 @@ def _scores(answers: pd.DataFrame, data: TrainingSet) -> pd.DataFrame:
     codes, samples, scores = data.codes[rows], data.samples[rows], {}
     for (model, method), given in by_method.items():
         right = (given == codes).astype(float)
-        score = dict(zip(("accuracy", "low", "high"), mean_interval(right, samples), strict=True))
+        score = dict(zip(("accuracy", "low", "high"), accuracy_interval(right, samples), strict=True))
         score = {"n": len(rows), **score, "balanced_accuracy": balanced_accuracy(codes, given)}
         if model != "none" and method != "hlvq_no_context":
             gains = right - (by_method[model, "hlvq_no_context"] == codes)
@@ -206,13 +218,12 @@ def _verdicts(protocol: str, scores: pd.DataFrame) -> Iterator[str]:
     yield f"With {_PROTOCOLS[protocol]}, on {scores['n'].max():,} uncertain objects: {', '.join(plain)}."
     for model, title in _MODELS.items():
         own, borrowed = scores.loc[model, "hlvq"], scores.loc[model, "hlvq_shuffled_context"]
-        effect = (
-            "helps" if own.gain_low > 0 else "harms" if own.gain_high < 0 else "makes no clear difference"
-        )
-        leak = ", which is a gain too: the model recognises samples" if borrowed.gain_low > 0 else ""
+        gain, borrowed_gain = (Difference(row.gain, row.gain_low, row.gain_high) for row in (own, borrowed))
+        effect = gain.verdict("helps", "harms", "makes no clear difference")
+        leak = borrowed_gain.verdict(", which is a gain too: the model recognises samples", "", "")
         yield (
             f"HLVQ with {title} scores {own.accuracy:.1%} there. Context {effect}: "
-            f"{points(own.gain, own.gain_low, own.gain_high)}. Another sample's context gives "
+            f"{gain}. Another sample's context gives "
             f"{borrowed.accuracy:.1%}{leak}."
         )
 
@@ -235,4 +246,6 @@ def _draw_controls(section: Section, scores: pd.DataFrame) -> None:
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(axis="x", alpha=0.3)
         drawing.legend(loc="outside upper right", ncols=len(_PROTOCOLS))
-        section.show_figure("hlvq_controls", drawing, "HLVQ and its controls, with 95% intervals.")
+        section.show_figure(
+            "hlvq_controls", drawing, NOT_IN_PAPER, "HLVQ and its controls, with 95% intervals."
+        )

@@ -58,7 +58,9 @@ def prototype_section(folder: Path, experiment: ActiveExperiment) -> Section:
         caption = (
             "Each row on a grey scale of its own." if shape else "One line each, in standard deviations."
         )
-        section.show_figure("prototypes", drawing, f"The prototypes of each class. {caption}")
+        section.show_figure(
+            "prototypes", drawing, "As Ogole's Fig. 7", f"The prototypes of each class. {caption}"
+        )
     return section
 
 

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from lvqscope.api.model_file import read_model
 from lvqscope.core.names import Source
+from lvqscope.core.reading import Reading
 from lvqscope.presets import PRESETS
 from lvqscope.ui.report.reasons import HeldOut
 from lvqscope.ui.report.scores import Scores
-from lvqscope.ui.report.section import Classified, render_section
+from lvqscope.ui.report.section import Classified, Subject, render_section
 from lvqscope.workfiles.detectors import read_detectors
 from lvqscope.workfiles.findings import read_findings
 from lvqscope.workfiles.fold_models import read_fold_models
@@ -41,13 +42,16 @@ def describe_dataset(
     source: Source,
     preset: str,
     simulated: bool,
+    seed: int,
     folder: Path,
+    reading: Reading,
     sections: int,
 ) -> None:
     classified = None
     if model and predictions and labels:
         classified = Classified(
             read_model(model),
+            model,
             read_predictions(predictions),
             read_label_problems(labels),
             Scores(**vars(read_scores(scores))) if scores else None,
@@ -55,16 +59,6 @@ def describe_dataset(
             HeldOut(read_folds(folds), partial(read_fold_models, fold_models)) if folds else None,
         )
     store, used = StoredObjects(index, features, segments), read_detectors(detectors) if detectors else None
-    html, summary = render_section(
-        name,
-        source,
-        PRESETS[preset],
-        simulated,
-        folder,
-        store,
-        used,
-        classified,
-        read_findings(findings),
-        sections,
-    )
+    subject = Subject(name, source, folder, reading, PRESETS[preset], simulated, seed)
+    html, summary = render_section(subject, store, used, classified, read_findings(findings), sections)
     write_section(to_section, name, html, summary)

@@ -1,18 +1,22 @@
 """Write the frames with outlines coloured by class, and each object's picture into its class's folder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from lvqscope.api.findings import object_classes
-from lvqscope.api.pictures import REJECTED, as_bytes, class_colours, crop, legend, overlay
+import numpy as np
+
+from lvqscope.api.pictures import REJECTED, as_bytes, crop_region, legend, outline_classes, overlay
+from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
 from lvqscope.io.file_names import file_name
-from lvqscope.io.images import read_frames
+from lvqscope.io.images import FrameReader
 from lvqscope.io.pictures import jpeg, lossless
 from lvqscope.workfiles.contents import write_contents
 from lvqscope.workfiles.objects import StoredObjects
 from lvqscope.workfiles.predictions import read_predictions
 
-_UNCLASSIFIED = "unlabelled"
+_LONGEST_OVERLAY = 6000
+"""In pixels. A scan is reduced to this, but its crops are read at full size."""
 
 
 def draw_objects(
@@ -24,6 +28,7 @@ def draw_objects(
     folder: Path,
     source: str,
     pictures: Sequence[str],
+    reading: Reading = AS_THE_FILE_SAYS,
 ) -> None:
     def write(picture: bytes, *names: str) -> None:
         path = to_contents.parent.joinpath(*names)
@@ -34,25 +39,30 @@ def draw_objects(
         StoredObjects(index, segments=segments),
         read_predictions(predictions) if predictions else None,
     )
-    classes = [name or _UNCLASSIFIED for name in object_classes(len(store.objects), answers)]
-    found = store.found.assign(kind="")
-    found.loc[found["accepted"], "kind"] = classes
-    colours = class_colours(sorted({*classes, *(answers.samples["class"] if answers else ())}))
+    classes, colours = outline_classes(store.found["accepted"].to_numpy(), answers)
+    found = store.found.assign(kind=classes)
     if "overlays" in pictures:
         write(legend(colours), "legend.png")
+    reader = FrameReader(folder, reading)
     for objects, outlines in store.by_image(found):
         *folders, name = (image := objects["image"].iloc[0]).split("/")
-        for ref, pixels in read_frames(folder, image):
-            shown = (objects["page"] == ref.page).to_numpy()
-            picture, own = as_bytes(pixels), objects[shown]
+        for ref in reader.refs(image):
+            shown, whole = (objects["page"] == ref.page).to_numpy(), reader.extent(ref)
+            is_reduced = max(whole.width, whole.height) > _LONGEST_OVERLAY
+            picture, own = as_bytes(reader.read(ref, _LONGEST_OVERLAY)), objects[shown]
             if "overlays" in pictures:
-                drawn = overlay(
-                    picture, outlines[shown], [colours.get(kind, REJECTED) for kind in own["kind"]]
-                )
+                zoom = np.divide(picture.shape[1::-1], (whole.width, whole.height))
+                own_colours = [colours.get(kind, REJECTED) for kind in own["kind"]]
+                drawn = overlay(picture, (outlines[shown] + 0.5) * zoom - 0.5, own_colours)
                 page = f".page{ref.page}" if ref.page > 1 else ""
                 write(jpeg(drawn, quality=92), "overlays", *folders, f"{file_name(name)}{page}.jpg")
             for identifier, kind, outline in zip(own["object_id"], own["kind"], outlines[shown], strict=True):
                 if kind and "crops" in pictures:
-                    cut = picture if source == "crops" else crop(picture, outline)
+                    region = whole if source == "crops" else crop_region(outline)
+                    cut = (
+                        as_bytes(reader.read(replace(ref, region=region)))
+                        if is_reduced
+                        else region.of(picture)
+                    )
                     write(lossless(cut), "crops", file_name(kind), f"{file_name(identifier)}.png")
     write_contents(to_contents)

@@ -17,7 +17,10 @@ def run_experiments(
     reliability: float,
     repeats: int,
     seed: int,
+    source: Path,
 ) -> None:
     data = read_training_set(training_set)
-    run.run_experiments(data, component, name, simulated, to_contents.parent, seed, repeats, reliability)
+    run.run_experiments(
+        data, component, name, simulated, to_contents.parent, seed, repeats, reliability, source
+    )
     write_contents(to_contents)

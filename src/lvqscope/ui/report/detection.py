@@ -4,6 +4,10 @@ import pandas as pd
 
 from lvqscope.core.wording import counted, listed, percent
 
+UNTESTED_DETECTION = (
+    "No marked frame here shows how many objects are missed, so look at the outlines in the frames. "
+    "Marking every object in a few frames measures it."
+)
 _UNEVEN_RECALL = 0.1
 _FEWEST_OF_A_CLASS = 10
 _LOW_PRECISION = 0.6
@@ -20,10 +24,12 @@ def detection_sentences(scores: pd.DataFrame, noun: str) -> list[str]:
     else:
         parts = [f"{percent(row['end_to_end'])} of {row['class']}" for row in classes.to_dict("records")]
         sentence += f"{percent(whole['end_to_end'], 1)} were found and rightly named: {listed(parts)}."
-    extras = f"Extras without a mark: {whole['extras']:,}"
     if whole["extras"]:
-        extras += f", of which the model would count {whole['extras_counted']:,.0f}"
-    return [f"{sentence} {extras}."]
+        sentence += (
+            f" It also found {counted(whole['extras'], 'object')} without a mark, "
+            f"of which {whole['extras_counted']:,.0f} would be counted."
+        )
+    return [sentence]
 
 
 def detection_warnings(scores: pd.DataFrame) -> list[str]:

@@ -1,10 +1,10 @@
-"""The pollen calendar and the pollen diagram: classes by date, and by depth."""
+"""The pollen calendar and the pollen diagram: classes by date, and by depth.
+
+Most reports have neither, so Matplotlib is imported by the functions that draw.
+"""
 
 import numpy as np
 import pandas as pd
-from matplotlib.colors import PowerNorm
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
-from matplotlib.ticker import MaxNLocator
 
 from lvqscope.api.findings import Findings
 from lvqscope.api.sample_shares import without_guesses
@@ -47,6 +47,9 @@ def series(findings: Findings, along: str, value: str) -> dict[str, pd.DataFrame
 
 
 def _calendar(table: pd.DataFrame, label: str) -> bytes:
+    from matplotlib.colors import PowerNorm
+    from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+
     days = np.array(table.index.tolist(), "datetime64[D]")
     # A sample colours the usual step between two, so that a gap in the series shows as one.
     step = np.sort(np.diff(days))[(len(days) - 2) // 2]
@@ -68,6 +71,8 @@ def _calendar(table: pd.DataFrame, label: str) -> bytes:
 
 
 def _diagram(table: pd.DataFrame, label: str) -> bytes:
+    from matplotlib.ticker import MaxNLocator
+
     spans = np.maximum(1.05 * table.max().to_numpy(), _NARROWEST_PANEL)
     with figure(min(3 + 1.2 * len(spans), 11), 5.5) as drawing:
         panels = drawing.subplots(1, len(spans), sharey=True, squeeze=False, width_ratios=spans)[0]

@@ -9,54 +9,47 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.api.model import Model
+from lvqscope.api.prediction import Predictions
 from lvqscope.core.arrays import Array
-from lvqscope.ui.report.page import embedded
 from lvqscope.ui.report.reasons import HeldOut, reasons_data
+from lvqscope.ui.report.sprites import sprites_within
 from lvqscope.workfiles.objects import StoredObjects
 
 _COLUMNS = ["object_id", "sample", "label", "predicted", "confidence", "far"]
 _COLUMNS += ["prototype", "distance", "rival_prototype", "rival_distance"]
 _MOST_OF_A_KIND = 200
-_MOST_PICTURES = 8_000
+_MOST_OBJECTS = 10_000
 _MOST_REASONS = 3_000
-_ROW_SHARE, _REASON_SHARE = 0.35, 0.3
+_REASON_SHARE = 0.2
 
 
 def explorer_data(
-    store: StoredObjects,
-    predictions: pd.DataFrame,
-    suspects: Array,
-    model: Model,
-    held_out: HeldOut | None,
-    budget: int,
+    store: StoredObjects, predictions: Predictions, model: Model, held_out: HeldOut | None, budget: float
 ) -> dict[str, Any]:
-    """As many objects as fit in about `budget` bytes: doubtful ones first, then a random draw."""
+    """As many objects as fit in about `budget` bytes, each with its picture. Doubtful ones come first."""
+    answers = predictions.objects
     doubtful = [
-        suspects,
-        np.flatnonzero(predictions["far"]),
-        np.argsort(predictions["confidence"].to_numpy(), kind="stable"),
+        predictions.suspects,
+        np.flatnonzero(answers["far"]),
+        np.argsort(answers["confidence"].to_numpy(), kind="stable"),
     ]
-    shuffled = np.random.default_rng(0).permutation(len(predictions))
+    shuffled = np.random.default_rng(0).permutation(len(answers))[:_MOST_OBJECTS]
     order = pd.unique(np.concatenate([*(rows[:_MOST_OF_A_KIND] for rows in doubtful), shuffled]).astype(int))
+    order = order[:_MOST_OBJECTS]
 
-    table = predictions.assign(object_id=store.objects["object_id"])[_COLUMNS]
-    row_bytes = (
-        len(table.iloc[shuffled[:100]].to_json(orient="values")) / min(len(table), 100) if len(table) else 1
-    )
-    order = order[: int(budget * _ROW_SHARE / row_bytes)]
-    reasons = _reasons_within(
-        budget * _REASON_SHARE,
-        partial(reasons_data, store, predictions, model=model, held_out=held_out),
-        order,
-    )
-    room = budget - row_bytes * len(order) - len(json.dumps(reasons))
-    pictures = [embedded(picture) if picture else "" for picture in store.thumbnails(order[:_MOST_PICTURES])]
-    fitting = np.cumsum([len(picture) for picture in pictures]) <= room
+    table = answers.iloc[order].assign(object_id=store.objects["object_id"].iloc[order].to_numpy())
+    rows = table[_COLUMNS].to_numpy().tolist()
+    row_bytes = len(json.dumps(rows)) / len(rows) if rows else 1
+    reasons_for = partial(reasons_data, store, answers, model=model, held_out=held_out)
+    reasons = _reasons_within(budget * _REASON_SHARE, reasons_for, order)
+    room, thumbnails = budget - len(json.dumps(reasons)), store.thumbnails(order)
+    sprites = sprites_within(thumbnails, room, row_bytes) if any(thumbnails) else None
+    count = sprites["count"] if sprites else int(room / row_bytes)
     return reasons | {
         "columns": _COLUMNS,
-        "rows": table.iloc[order].to_numpy().tolist(),
-        "pictures": pictures[: fitting.sum()],
-        "suspects": np.flatnonzero(np.isin(order, suspects)).tolist(),
+        "rows": rows[:count],
+        "sprites": sprites,
+        "suspects": np.flatnonzero(np.isin(order, predictions.suspects)).tolist(),
     }
 
 

@@ -10,6 +10,7 @@ from lvqscope.api.findings import Findings
 from lvqscope.core.wording import listed
 from lvqscope.quantify.morphometry import ALL_CLASSES, MEASURES
 from lvqscope.ui.report.diagrams import calendars, depth_diagrams
+from lvqscope.ui.report.ordering import MOST_ROWS, in_order, ordered_by
 
 _MOST_CLASSES_WITH_SIZES = 4
 """With more, the report gives the sizes of whole samples only."""
@@ -21,34 +22,41 @@ class Sizes:
     """Of the measures that there are."""
     rows: list[tuple[str, str, dict[str, Any]]]
     """A sample, a class, and the row of morphometry.csv for each measure."""
+    total: int
+    """The number of rows that a table without a limit would have."""
 
 
-def findings_view(findings: Findings, most_rows: int) -> dict[str, Any]:
+def findings_view(findings: Findings) -> dict[str, Any]:
     return {
         "findings": findings,
-        "concentrations": findings.totals[findings.totals["concentration"].notna()],
+        "concentrations": ordered_by(findings.totals.dropna(subset="concentration"), "sample"),
+        "groups": ordered_by(findings.groups, "class"),  # the groups keep the sheet's order
+        "replicates": ordered_by(findings.replicates, "specimen"),
         "calendars": calendars(findings),
         "depth_diagrams": depth_diagrams(findings),
-        "sizes": _sizes(findings.morphometry, most_rows),
+        "sizes": _sizes(findings.morphometry),
     }
 
 
 def findings_warnings(findings: Findings) -> list[str]:
-    apart = findings.replicates.loc[~findings.replicates["agree"], "specimen"].tolist()
+    apart = in_order(findings.replicates.loc[~findings.replicates["agree"], "specimen"])
     disagreement = (
         f"The replicates of {listed(apart)} differ by more than counting explains." if apart else ""
     )
     return [*findings.warnings, *filter(None, [disagreement])]
 
 
-def _sizes(morphometry: pd.DataFrame, most_rows: int) -> Sizes:
-    if not 2 < morphometry["class"].nunique() <= _MOST_CLASSES_WITH_SIZES + 1:
+def _sizes(morphometry: pd.DataFrame) -> Sizes:
+    keys = ["sample", "class"]
+    has_room = len(morphometry.drop_duplicates(keys)) <= MOST_ROWS
+    if not (has_room and 2 < morphometry["class"].nunique() <= _MOST_CLASSES_WITH_SIZES + 1):
         morphometry = morphometry[morphometry["class"] == ALL_CLASSES]
     units = dict(zip(morphometry["measure"], morphometry["unit"], strict=True))
     rows: dict[tuple[str, str], dict[str, Any]] = {}
-    for row in morphometry.head(most_rows * len(MEASURES)).to_dict("records"):
+    for row in ordered_by(morphometry, *keys).head(MOST_ROWS * len(MEASURES)).to_dict("records"):
         rows.setdefault((row["sample"], row["class"]), {})[row["measure"]] = row
     return Sizes(
         {name: units[name] for name in MEASURES if name in units},
-        [(*key, cells) for key, cells in rows.items()][:most_rows],
+        [(*key, cells) for key, cells in rows.items()][:MOST_ROWS],
+        len(morphometry.drop_duplicates(keys)),
     )

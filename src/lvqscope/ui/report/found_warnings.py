@@ -7,6 +7,7 @@ from lvqscope.core.wording import counted, listed, percent
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.rejection import ADVICE, AT_BORDER, SPLIT_BY_MARKS
 from lvqscope.presets import Preset
+from lvqscope.ui.report.ordering import in_order
 from lvqscope.workfiles.objects import StoredObjects
 
 _OTHER_SCALE = 1.5
@@ -21,7 +22,7 @@ def segmentation_warnings(
     store: StoredObjects, detector: Detector, preset: Preset, has_marks: bool
 ) -> list[str]:
     warnings = []
-    flags = store.images.groupby("flag")["image"].agg(list)
+    flags = store.images.groupby("flag")["image"].agg(in_order)
     for flag, meaning in (("empty", "No object was accepted in"), ("blurred", "The objects look blurred in")):
         if flag in flags:
             warnings.append(f"{meaning} {counted(len(flags[flag]), 'frame')}: {listed(flags[flag], 4)}.")
@@ -36,7 +37,7 @@ def segmentation_warnings(
         lengths = (
             store.objects.groupby("image")["length"].agg(["median", "size"]).query("size >= 3")["median"]
         )
-        if odd := list(lengths.index[np.abs(np.log(lengths / lengths.median())) > np.log(_OTHER_SCALE)]):
+        if odd := in_order(lengths.index[np.abs(np.log(lengths / lengths.median())) > np.log(_OTHER_SCALE)]):
             warnings.append(
                 f"The {preset.noun}s are of another size in {counted(len(odd), 'frame')}: {listed(odd, 4)}. "
                 "Each magnification needs a data set of its own."
@@ -57,13 +58,20 @@ def segmentation_warnings(
     )
 
 
-def _rejection_warnings(found: pd.DataFrame, object_length: float, has_marks: bool) -> list[str]:
-    found = found[~found["reason"].isin([AT_BORDER, SPLIT_BY_MARKS])]
+def real_candidates(found: pd.DataFrame, object_length: float) -> pd.DataFrame:
+    """The accepted objects, and the rejected ones that may be missing from the count."""
+    found = found.loc[
+        ~found["reason"].isin([AT_BORDER, SPLIT_BY_MARKS]),
+        ["sample", "frame", "accepted", "reason", "length"],
+    ]
     reasons = found["reason"].value_counts()
     if reasons.drop("", errors="ignore").max() > reasons.get("", 0):
-        judged = found
-    else:
-        judged = found[found["accepted"] | (found["length"] > _SPECK * object_length)]
+        return found
+    return found[found["accepted"] | (found["length"] > _SPECK * object_length)]
+
+
+def _rejection_warnings(found: pd.DataFrame, object_length: float, has_marks: bool) -> list[str]:
+    judged = real_candidates(found, object_length)
     by_sample = (~judged["accepted"]).groupby(judged["sample"]).agg(["mean", "sum"])
     much = by_sample[(by_sample["mean"] > _MUCH_REJECTED) & (by_sample["sum"] >= _FEWEST_REJECTED)]
     if much.empty:

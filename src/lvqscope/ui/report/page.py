@@ -1,14 +1,15 @@
 """Render templates. Everything that goes into them is escaped, and pictures are embedded."""
 
 import base64
+import shlex
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from lvqscope.core.names import NOT_AN_OBJECT
-from lvqscope.core.wording import counted, listed, percent
+from lvqscope.core.wording import counted, listed, percent, signed
 from lvqscope.io.atomic import replacing
 
 
@@ -17,13 +18,14 @@ def render(template: str, **values: Any) -> str:
 
 
 def write_page(path: Path, template: str, **values: Any) -> None:
+    values["written"] = datetime.now().astimezone().strftime("%Y-%m-%d %H:%M %Z")
     with replacing(path) as temporary:
         temporary.write_text(render(template, **values), encoding="utf-8")
 
 
 def embedded(picture: bytes) -> str:
-    """A PNG or JPEG as the `src` of an image."""
-    kind = "png" if picture.startswith(b"\x89PNG") else "jpeg"
+    """A PNG, WebP or JPEG as the `src` of an image."""
+    kind = {b"\x89PNG": "png", b"RIFF": "webp"}.get(picture[:4], "jpeg")
     return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
 
 
@@ -37,5 +39,5 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"embedded": embedded, "percent": percent, "counted": counted, "listed": listed}
-    environment.globals["NOT_AN_OBJECT"] = NOT_AN_OBJECT
+    environment.filters |= {"signed": signed, "quoted": shlex.quote}
     return environment

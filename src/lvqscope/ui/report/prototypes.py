@@ -7,6 +7,7 @@ import numpy as np
 
 from lvqscope.api.model import Model
 from lvqscope.core.arrays import Array
+from lvqscope.core.wording import natural_key
 from lvqscope.features.catalogue import COMPONENTS
 from lvqscope.io.pictures import jpeg, stretched
 from lvqscope.models.table import classifier_name
@@ -57,7 +58,7 @@ def prototype_cards(model: Model, examples: int) -> list[Card]:
                 traits=[(names[column], float(values[column])) for column in striking],
             )
         )
-    return sorted(cards, key=lambda card: card.name)
+    return sorted(cards, key=lambda card: natural_key(card.name))
 
 
 def method_sentence(model: Model) -> str:

@@ -1,13 +1,15 @@
-"""The report's account of held-out accuracy, and the sentences that open it."""
+"""The report's account of held-out accuracy, and its comparison of methods."""
 
 import numpy as np
 import pandas as pd
 
 from lvqscope.core.arrays import Array
-from lvqscope.core.metrics import accuracy_interval, balanced_accuracy, confusion, mean_interval
+from lvqscope.core.difference import Difference
+from lvqscope.core.metrics import balanced_accuracy, calibration_error, confusion, mean_interval
 from lvqscope.core.wording import counted, listed, percent
 from lvqscope.evaluation.scores import HeldOutScores
 from lvqscope.io.figures import COLOURS, GREY, figure, png
+from lvqscope.ui.report.ordering import in_order
 
 METHODS = {
     "selected": "The model that you get",
@@ -27,7 +29,7 @@ METHODS = {
     "majority": "Always the commonest class",
 }
 _CONTEXT_METHODS = ("base", "hlvq", "hlvq_cs", "hlvq_no_context", "hlvq_shuffled_context", "em_priors")
-_FEW_MEMBERS = 10
+FEW_MEMBERS = 10
 _FEW_GROUPS = 5
 
 
@@ -79,10 +81,11 @@ class Scores(HeldOutScores):
         ]
 
     @property
-    def confusion(self) -> Array:
-        return confusion(
-            self.objects["code"].to_numpy(), self.answers["selected"].to_numpy(), len(self.classes)
-        )
+    def confusion(self) -> pd.DataFrame:
+        """A row for each label, and a column for each answer."""
+        codes, answers = self.objects["code"].to_numpy(), self.answers["selected"].to_numpy()
+        counts = pd.DataFrame(confusion(codes, answers, len(self.classes)), self.classes, self.classes)
+        return counts.loc[in_order(self.classes), in_order(self.classes)]
 
     @property
     def plot(self) -> bytes:
@@ -102,13 +105,19 @@ class Scores(HeldOutScores):
             return png(drawing)
 
 
-def accuracy_sentences(scores: Scores) -> list[str]:
-    groups = scores.objects["group"].to_numpy()
-    accuracy, low, high = accuracy_interval(scores.right("selected"), groups)
+def calibration_sentences(predictions: pd.DataFrame) -> list[str]:
+    known = predictions[predictions["label"] != ""]
+    if known.empty:
+        return []
+    right = (known["label"] == known["predicted"]).to_numpy()
+    gap = 100 * calibration_error(known["confidence"].to_numpy(), right)
+    return [f"Its stated confidence is {gap:.1f} points from how often it is right, on average."]
+
+
+def comparison_sentences(scores: Scores) -> list[str]:
     sentence = (
-        f"On held-out {scores.unit}s, the model gets {percent(accuracy, 1)} of "
-        f"{counted(len(groups), 'labelled object')} right (95% interval {percent(low, 1)} to "
-        f"{percent(high, 1)}), and {percent(scores.balanced('selected'), 1)} when every class counts alike."
+        f"On held-out {scores.unit}s, the model gets {percent(scores.right('selected').mean(), 1)} right, "
+        f"and {percent(scores.balanced('selected'), 1)} when every class counts alike."
     )
     if "svm" not in scores.answers:
         return [sentence]
@@ -129,16 +138,13 @@ def context_sentences(scores: Scores, model_uses_context: bool) -> list[str]:
     if not scores.context_table:
         return [use]
     gains = (scores.right("hlvq") - scores.right("hlvq_no_context"))[uncertain]
-    gain, low, high = (
-        100 * value for value in mean_interval(gains, scores.objects["group"].to_numpy()[uncertain])
-    )
-    verdict = "helped" if low > 0 else "did harm" if high < 0 else "made no clear difference"
-    if low > 0 and not model_uses_context:
+    gain = Difference(*mean_interval(gains, scores.objects["group"].to_numpy()[uncertain]))
+    verdict = gain.verdict("helped", "did harm", "made no clear difference")
+    if gain.is_clear and gain.mean > 0 and not model_uses_context:
         use = "The model that you get gains too little from it, and uses none."
     sentences = [
         f"Context {verdict} on held-out samples: it changed the accuracy of HLVQ on the "
-        f"{counted(len(gains), 'uncertain object')} by {gain:+.1f} points "
-        f"(95% interval {low:+.1f} to {high:+.1f}). {use}"
+        f"{counted(len(gains), 'uncertain object')} by {gain}. {use}"
     ]
     paper, honest = (scores.pooled("hlvq", protocol, "uncertain") for protocol in ("paper", "held_out"))
     if paper - honest > max(0.05, 1 / np.sqrt(scores.uncertain_count("paper") or 1)):  # two standard errors
@@ -152,8 +158,9 @@ def context_sentences(scores: Scores, model_uses_context: bool) -> list[str]:
 def split_warnings(scores: Scores, labelled: pd.DataFrame) -> list[str]:
     """`labelled` has the `label` and `sample` of every labelled object."""
     by_class = labelled.groupby("label")["sample"].agg(["size", "nunique"])
+    by_class = by_class.loc[in_order(by_class.index)]
     warnings = []
-    if few := [f"{name} ({size})" for name, size in by_class["size"].items() if size < _FEW_MEMBERS]:
+    if few := [f"{name} ({size})" for name, size in by_class["size"].items() if size < FEW_MEMBERS]:
         warnings.append(f"Too few labels to learn or test reliably: {listed(few, 30)}.")
     if labelled["sample"].nunique() > 1 and (alone := list(by_class.index[by_class["nunique"] == 1])):
         warnings.append(
@@ -161,8 +168,9 @@ def split_warnings(scores: Scores, labelled: pd.DataFrame) -> list[str]:
         )
     if scores.unit != "sample":
         warnings.append(
-            f"The folds hold out {scores.unit}s, so a new sample may score lower. Holding out samples takes "
-            "three that share no identical image, with most classes in more than one of them."
+            f"The model was tested on new {scores.unit}s of the same samples, and may do worse on a new "
+            "sample. To test that, label three samples or more, with most classes in more than one of them "
+            "and no image in two."
         )
     if (groups := scores.objects["group"].nunique()) < _FEW_GROUPS:
         warnings.append(

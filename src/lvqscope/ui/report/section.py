@@ -11,28 +11,47 @@ from lvqscope.api.findings import Findings
 from lvqscope.api.model import Model
 from lvqscope.api.prediction import Predictions
 from lvqscope.core.names import Source
+from lvqscope.core.reading import Reading
 from lvqscope.core.wording import counted
+from lvqscope.io.images import FrameReader
 from lvqscope.presets import Preset
-from lvqscope.ui.report.detection import detection_sentences, detection_warnings
+from lvqscope.ui.report.detection import UNTESTED_DETECTION, detection_sentences, detection_warnings
 from lvqscope.ui.report.explorer import explorer_data
 from lvqscope.ui.report.findings import findings_view, findings_warnings
-from lvqscope.ui.report.found import MOST_ROWS, describe_found
+from lvqscope.ui.report.found import describe_found
 from lvqscope.ui.report.found_warnings import segmentation_warnings
+from lvqscope.ui.report.identity import input_identity, label_identity, model_identity
+from lvqscope.ui.report.ordering import MOST_ROWS
 from lvqscope.ui.report.page import render
 from lvqscope.ui.report.prototypes import method_sentence, prototype_cards, relevances
 from lvqscope.ui.report.reasons import HeldOut
-from lvqscope.ui.report.samples import (
-    confidence_sentences,
-    novelty_warnings,
-    result_sentences,
-    sample_results,
+from lvqscope.ui.report.samples import novelty_warnings, result_sentences, sample_results
+from lvqscope.ui.report.scores import (
+    Scores,
+    calibration_sentences,
+    comparison_sentences,
+    context_sentences,
+    split_warnings,
 )
-from lvqscope.ui.report.scores import Scores, accuracy_sentences, context_sentences, split_warnings
 from lvqscope.ui.report.summary import plain_summary
+from lvqscope.ui.report.trust import accuracy_sentences, borrowed_model_sentences, margin_sentences
 from lvqscope.workfiles.objects import StoredObjects
 
-_REPORT_BYTES = 15_000_000  # shared among the data sets
-_OVERLAY_BYTES = 150_000
+_PICTURE_BYTES = 18_000_000  # shared among the data sets
+_FRAME_SHARE, _EXPLORER_SHARE = 0.3, 0.65
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The data set, as the config describes it."""
+
+    name: str
+    source: Source
+    path: Path
+    reading: Reading
+    preset: Preset
+    simulated: bool
+    seed: int
 
 
 @dataclass(frozen=True)
@@ -40,6 +59,7 @@ class Classified:
     """What a data set has once it has a model."""
 
     model: Model
+    model_file: Path
     predictions: Predictions
     label_problems: pd.DataFrame
     scores: Scores | None
@@ -50,11 +70,7 @@ class Classified:
 
 
 def render_section(
-    name: str,
-    source: Source,
-    preset: Preset,
-    simulated: bool,
-    folder: Path,
+    subject: Subject,
     store: StoredObjects,
     detectors: Detectors | None,
     classified: Classified | None,
@@ -62,28 +78,25 @@ def render_section(
     sections: int,
 ) -> tuple[str, str]:
     """The HTML, and the summary for the terminal."""
-    budget = _REPORT_BYTES // max(sections, 2)
+    budget = _PICTURE_BYTES // max(sections, 2)
     view: dict[str, Any] = {
-        "simulated": simulated,
-        "sentences": [_census(store, source)],
+        "census": _census(store, subject.source),
+        "result": [],
+        "trust": [],
         "warnings": [*store.notes, *findings_warnings(findings)],
-        **findings_view(findings, MOST_ROWS),
+        "identity": {"Input": input_identity(subject.path, subject.source, store)},
+        **findings_view(findings),
     }
-    if classified and classified.detection is not None:
-        view["detection"] = classified.detection
-        view["sentences"][:0] = detection_sentences(classified.detection, preset.noun)
-        view["warnings"] += detection_warnings(classified.detection)
-    if detectors:
-        view["detectors"] = detectors
-        overlays = min(max(budget // 5 // _OVERLAY_BYTES, 1), 4)
-        view["found"] = describe_found(
-            store, folder, source == "crops", overlays, detectors.final.object_length
-        )
-        view["warnings"] += segmentation_warnings(store, detectors.final, preset, "detection" in view)
     if classified:
-        _add_predictions(view, name, store, classified, budget)
-    html = render("section.html", name=name, source=source, most_rows=MOST_ROWS, **view)
-    return html, plain_summary(name, simulated, _census(store, source), view.get("samples"), view["warnings"])
+        _add_result(view, subject, classified, findings)
+        _add_model(view, store, classified, budget)
+    if detectors:
+        _add_detection(view, subject, store, detectors, classified, budget)
+    view["identity"]["Seed"] = subject.seed
+    summary = plain_summary(
+        subject.name, subject.simulated, view["census"], view.get("samples"), view["warnings"]
+    )
+    return render("section.html", **vars(subject), most_rows=MOST_ROWS, **view), summary
 
 
 def _census(store: StoredObjects, source: Source) -> str:
@@ -99,51 +112,69 @@ def _census(store: StoredObjects, source: Source) -> str:
     )
 
 
-def _add_predictions(
-    view: dict[str, Any], name: str, store: StoredObjects, classified: Classified, budget: int
-) -> None:
+def _add_result(view: dict[str, Any], subject: Subject, classified: Classified, findings: Findings) -> None:
     model, scores, problems = classified.model, classified.scores, classified.label_problems
-    predictions, samples = classified.predictions.objects, classified.predictions.samples
-    sentences, warnings = view["sentences"], view["warnings"]
-    sentences += result_sentences(samples)
-    warnings += novelty_warnings(samples, name)
+    answers, samples, warnings = classified.predictions.objects, findings.samples, view["warnings"]
+    view |= {"samples": sample_results(samples, subject.name), "problems": problems}
+    view["identity"]["Labels"] = label_identity(answers["label"])
+    view["identity"]["Model"] = model_identity(classified.model_file, model)
+    view["result"] += result_sentences(samples)
+    view["trust"] += margin_sentences(samples)
+    warnings += novelty_warnings(samples, subject.name)
     if len(problems):
         warnings.append(
             f"{counted(len(problems), 'label')} could not be used. label_problems.csv lists them."
         )
     if len(model.classifier.classes) == 1:
-        sentences.append("The labels name one class, so the objects are only counted.")
+        view["result"].append("The labels name one class, so the objects are only counted.")
     elif scores:
-        first, *others = accuracy_sentences(scores)
-        sentences += [
-            first,
-            *confidence_sentences(predictions, applied=False),
-            *others,
-            method_sentence(model),
-        ]
-        sentences += context_sentences(scores, model.classifier.uses_context)
-        warnings += split_warnings(scores, predictions[predictions["label"] != ""])
         view["scores"] = scores
+        view["trust"] += accuracy_sentences(scores)
+        warnings += split_warnings(scores, answers[answers["label"] != ""])
     else:
-        origin = model.origin
-        sentences.append(
-            f"The model learned from {counted(origin.labelled_objects, 'label')} of {origin.dataset}."
-        )
-        sentences += confidence_sentences(predictions, applied=True)
-        sentences.append(method_sentence(model))
-        if origin.simulated and not view["simulated"]:
-            warnings.append(
-                "The model was trained on simulated images. Its answers say nothing about real ones."
-            )
+        view["trust"] += borrowed_model_sentences(model, answers)
+    if model.origin.simulated and not subject.simulated:
+        warnings.append("The model was trained on simulated images. Its answers say nothing about real ones.")
+
+
+def _add_model(view: dict[str, Any], store: StoredObjects, classified: Classified, budget: int) -> None:
+    model, predictions = classified.model, classified.predictions
     view |= {
-        "samples": sample_results(samples, name, budget // 8),
+        "method": [method_sentence(model), *calibration_sentences(predictions.objects)],
         "cards": prototype_cards(model, examples=3 if len(model.portraits.members) * 50_000 < budget else 1),
         "prototypes_decide": bool(model.classifier.prototype_features),
         "relevances": relevances(model),
-        "explorer": explorer_data(
-            store, predictions, classified.predictions.suspects, model, classified.held_out, budget // 2
-        ),
-        "object_count": len(predictions),
-        "far_count": int(predictions["far"].sum()),
-        "problems": problems,
+        "explorer": explorer_data(store, predictions, model, classified.held_out, budget * _EXPLORER_SHARE),
+        "object_count": len(predictions.objects),
+        "far_count": int(predictions.objects["far"].sum()),
     }
+    if scores := view.get("scores"):
+        uses_context = model.classifier.uses_context
+        view["comparison"] = comparison_sentences(scores) + context_sentences(scores, uses_context)
+
+
+def _add_detection(
+    view: dict[str, Any],
+    subject: Subject,
+    store: StoredObjects,
+    detectors: Detectors,
+    classified: Classified | None,
+    budget: int,
+) -> None:
+    if classified and classified.detection is not None:
+        view["detection"] = classified.detection
+        view["trust"] += detection_sentences(classified.detection, subject.preset.noun)
+        view["warnings"] += detection_warnings(classified.detection)
+    elif subject.source == "frames":
+        view["trust"].append(UNTESTED_DETECTION)
+    view["detectors"] = detectors
+    view["identity"]["Detector"] = detectors.name
+    view["found"] = describe_found(
+        store,
+        classified.predictions if classified else None,
+        FrameReader(subject.path, subject.reading),
+        subject.source == "crops",
+        detectors.final.object_length,
+        int(budget * _FRAME_SHARE),
+    )
+    view["warnings"] += segmentation_warnings(store, detectors.final, subject.preset, "detection" in view)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from lvqscope.core.progress import WARNING_MARK
-from lvqscope.core.wording import counted, percent
-from lvqscope.ui.report.samples import SampleResults
+from lvqscope.core.wording import counted
+from lvqscope.ui.report.samples import SampleResults, SampleRow
 
 _MOST_SAMPLES = 20
 _MOST_CLASSES = 3
@@ -16,8 +16,8 @@ def plain_summary(
     lines = [f"{name}{' (simulated data)' if simulated else ''}: {census}"]
     if samples:
         shown = samples.rows[:_MOST_SAMPLES]
-        width = max(len(row["sample"]) for row in shown)
-        lines += [f"  {row['sample']:<{width}}  {row['size']:>7,}  {_shares(row)}".rstrip() for row in shown]
+        width = max(len(row.name) for row in shown)
+        lines += [f"  {row.name:<{width}} {row.size:>6,} objects  {_shares(row)}".rstrip() for row in shown]
         if more := len(samples.rows) + samples.left_out - len(shown):
             lines.append(f"  and {counted(more, 'more sample')}")
     else:
@@ -25,12 +25,9 @@ def plain_summary(
     return "\n".join([*lines, *(f"  {WARNING_MARK}{warning}" for warning in warnings)])
 
 
-def _shares(row: dict) -> str:
-    if row["basis"] == "guess":
+def _shares(row: SampleRow) -> str:
+    if row.basis == "guess":
         return "no share until it is checked"
-    cells = sorted((cell for cell in row["cells"] if cell["fraction"] > 0), key=lambda c: -c["fraction"])
-    return ", ".join(
-        f"{percent(cell['fraction'])} {cell['class']} "
-        f"({percent(cell['whole_low'])} to {percent(cell['whole_high'])})"
-        for cell in cells[:_MOST_CLASSES]
-    )
+    if len(row.shares) > _MOST_CLASSES:
+        return ", ".join(map(str, row.largest(_MOST_CLASSES)))
+    return ", ".join(str(share) for share in row.shares if share.is_known and len(row.shares) > 1)

@@ -1,11 +1,6 @@
-// The search for single predictions. Text from the data only ever goes in as text nodes.
-const PAGE = 5;
+// The search for single predictions.
 
-function element(tag, ...children) {
-  const node = document.createElement(tag);
-  node.append(...children);
-  return node;
-}
+const PAGE = 5;
 
 function signed(name, amount) {
   const node = element("span", `${name}\u00a0${amount < 0 ? "−" : "+"}${Math.abs(amount).toFixed(3)}`);
@@ -25,23 +20,43 @@ function regionMap(digits, [rows, columns]) {
   return canvas;
 }
 
-function explore(root) {
+function thumbnail({ pictures, columns, rows, shape }, index) {
+  const place = index % (columns * rows);
+  const picture = Object.assign(new Image(), { src: pictures[Math.floor(index / (columns * rows))], alt: "" });
+  const frame = element("div.thumbnail", picture);
+  frame.style.aspectRatio = shape[1] / shape[0];
+  picture.style.width = `${100 * columns}%`;
+  picture.style.left = `${-100 * (place % columns)}%`;
+  picture.style.top = `${-100 * Math.floor(place / columns)}%`;
+  return frame;
+}
+
+// 2 for an object's whole identifier and 1 for its end, so that a pasted "#1" comes before "#16".
+function exactness(object, query) {
+  const id = object.object_id.toLowerCase();
+  const isWhole = id === query || `'${id}` === query; // as a CSV file writes what looks like a formula
+  return isWhole ? 2 : Number(query.includes("#") && id.endsWith(query));
+}
+
+function explore(root, number) {
   const data = JSON.parse(root.querySelector("script").textContent);
   const suspects = new Set(data.suspects);
   const objects = data.rows.map((row, index) => ({
     ...Object.fromEntries(data.columns.map((column, place) => [column, row[place]])),
-    picture: data.pictures[index],
+    index,
     reasons: data.reasons[index],
     suspect: suspects.has(index),
   }));
   const [kind, search, count, body, more] = ["select", "input", "output", "tbody", "button"].map((tag) =>
     root.querySelector(tag),
   );
+  remember(kind, `kind ${number}`);
+  remember(search, `objects ${number}`);
   let shown = PAGE;
 
   function prototypeCell(number, distance) {
     const card = root.closest("section").querySelector(`.cards [data-prototype="${number}"]`);
-    return element("td", card.cloneNode(true), element("small", `distance ${distance}`));
+    return element("td", copy(card), element("small", `distance ${distance}`));
   }
 
   function reasonsCell({ components = [], features = [], regions, examples = [] } = {}) {
@@ -63,7 +78,7 @@ function explore(root) {
   }
 
   function rowOf(object) {
-    const picture = object.picture ? [Object.assign(new Image(), { src: object.picture, alt: "" })] : [];
+    const picture = data.sprites ? [thumbnail(data.sprites, object.index)] : [];
     const facts = [`${Math.round(100 * object.confidence)}% sure`];
     if (object.label) facts.push(`labelled ${object.label}`);
     if (object.distance > object.rival_distance) facts.push("decided by the sample's context");
@@ -79,17 +94,18 @@ function explore(root) {
   }
 
   function draw() {
-    const words = search.value.toLowerCase().split(/\s+/);
+    const query = search.value.trim().toLowerCase();
+    const words = query.split(/\s+/);
     const direction = kind.value === "unsure" ? 1 : -1;
+    const isWanted = (object) => {
+      const text = `${object.object_id} ${object.sample} ${object.predicted}`.toLowerCase();
+      return object[kind.value] !== false && words.every((word) => text.includes(word));
+    };
     const matches = objects
-      .filter((object) => object[kind.value] !== false)
-      .filter((object) => {
-        const text = `${object.object_id} ${object.sample} ${object.predicted}`.toLowerCase();
-        return words.every((word) => text.includes(word));
-      })
-      .sort((one, other) => direction * (one.confidence - other.confidence));
-    // An object's whole identifier finds that object first, though "12" is also part of "120".
-    matches.sort((one, other) => (other.object_id === search.value) - (one.object_id === search.value));
+      .map((object) => [exactness(object, query), object])
+      .filter(([rank, object]) => rank === 2 || isWanted(object))
+      .sort(([rank, one], [otherRank, other]) => otherRank - rank || direction * (one.confidence - other.confidence))
+      .map(([, object]) => object);
     body.replaceChildren(...matches.slice(0, shown).map(rowOf));
     count.value = `${matches.length.toLocaleString("en")} found`;
     more.hidden = matches.length <= shown;
