@@ -96,7 +96,13 @@ rule draw_objects:
         runtime=more_each_attempt(60),
     params:
         job=settings(
-            "draw_objects", "source", "pictures", folder="path", sources=all_image_files, among=DRAWN
+            "draw_objects",
+            "source",
+            "pictures",
+            "reading",
+            folder="path",
+            sources=all_image_files,
+            among=DRAWN,
         ),
     script:
         "../../scripts/run_stage.py"
