@@ -87,6 +87,14 @@ def image_batches(wildcards):
     return each(SEGMENTS, batch=list(RUN.plans[wildcards.dataset].batches))
 
 
+def share_count(wildcards):
+    return RUN.plans[wildcards.dataset].shares.get(wildcards.batch, 0)
+
+
+def segment_shares(wildcards):
+    return each(rules.segment_share.output.blocks, share=range(share_count(wildcards)))
+
+
 def simulated_frames(wildcards):
     return only(SIMULATED, rules.simulate_frames.output.contents)
 
@@ -141,7 +149,8 @@ def image_settings(images):
         of_masks = {f"mask of {image}": folder / mask["file"] for image, mask in masks(wildcards).items()}
         return image_files(wildcards, images(wildcards)) | of_masks
 
-    return {"folder": "path", "images": images, "mask_folder": "masks", "masks": masks, "sources": sources}
+    where = {"folder": "path", "reading": "reading", "mask_folder": "masks"}
+    return where | {"images": images, "masks": masks, "sources": sources}
 
 
 def measured_files(wildcards):
@@ -178,6 +187,10 @@ def label_and_image_files(wildcards):
 def sample_sheet(wildcards):
     sheet = DATASETS[wildcards.dataset].samples
     return {"sample sheet": sheet} if sheet else {}
+
+
+def pixel_size_for_model(wildcards):
+    return DATASETS[wildcards.dataset].pixel_size or RUN.plans[wildcards.dataset].pixel_size
 
 
 def sample_places(wildcards):

@@ -29,7 +29,13 @@ rule measure_batch:
         runtime=more_each_attempt(60),  # the embedding is slow
     params:
         job=settings(
-            "measure_batch", "preset", "components", folder="path", sources=measured_files, among=IMAGE_SETS
+            "measure_batch",
+            "preset",
+            "components",
+            "reading",
+            folder="path",
+            sources=measured_files,
+            among=IMAGE_SETS,
         ),
     script:
         "../../scripts/run_stage.py"

@@ -3,10 +3,38 @@ rule segment:
         expand(f"{OUT}/objects.csv", dataset=DATASETS),
 
 
+rule segment_share:
+    """Find the objects in a share of one scan or long video."""
+    input:
+        unpack(reads("segment_share", detectors=detectors)),
+    output:
+        blocks=f"{WORK}/shares/{{batch}}/{{share}}.npz",
+    log:
+        f"{LOGS}/segment/{{batch}}.{{share}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=more_each_attempt(2000),
+        runtime=more_each_attempt(15),
+    params:
+        job=settings(
+            "segment_share",
+            "reading",
+            folder="path",
+            images=batch_images,
+            share=lambda wildcards: int(wildcards.share),
+            shares=share_count,
+            sources=measured_files,
+            among=IMAGE_SETS,
+        ),
+    script:
+        "../../scripts/run_stage.py"
+
+
 rule segment_batch:
     """Find the objects in a batch of images."""
     input:
-        unpack(reads("segment_batch", after=simulated_frames, detectors=detectors)),
+        unpack(reads("segment_batch", after=simulated_frames, detectors=detectors, shares=segment_shares)),
     output:
         segments=SEGMENTS,
     log:

@@ -1,6 +1,7 @@
 """From an image to its named objects: the pipeline's stages, one after another and in memory."""
 
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,33 +10,45 @@ import pandas as pd
 from lvqscope.api.applying import image_detector, length_in_new_images
 from lvqscope.api.model import Model
 from lvqscope.api.model_file import read_model
-from lvqscope.api.objects import ImageLike, check_positive, frames_of, listed_objects
+from lvqscope.api.objects import ImageLike, check_positive, listed_objects, opened
 from lvqscope.api.prediction import answer_columns
-from lvqscope.api.segmenting import segment_frame
-from lvqscope.core.frames import Frame
+from lvqscope.api.scans import close_ups, segment_in_blocks
+from lvqscope.core.arrays import Array
+from lvqscope.core.detection import Detection
+from lvqscope.core.reading import Stacks
+from lvqscope.core.scans import LazyFrame
 from lvqscope.features.extract import extract
 
 
 class LoadedModel(Model):
     def analyse(
-        self, image: ImageLike, *, pixel_size: float | None = None, object_length: float | None = None
+        self,
+        image: ImageLike,
+        *,
+        pixel_size: float | None = None,
+        object_length: float | None = None,
+        stacks: Stacks = "auto",
+        channels: Sequence[int | str] = (),
     ) -> pd.DataFrame:
         """The objects in an image: the columns of objects.csv, and `predicted`, `confidence` and `far`.
 
         The image is one sample, of the kind that the model was trained on: a frame, or a crop. At another
-        magnification, give `pixel_size`, or the `object_length` that the training objects would have in it.
-        Rejected objects have no answer.
+        magnification, give `pixel_size` unless the file states it, or the `object_length` that the training
+        objects would have in it. Rejected objects have no answer.
         """
         check_positive(object_length=object_length, pixel_size=pixel_size)
-        detector = image_detector(self).at_length(object_length or length_in_new_images(self, pixel_size))
-        frames, pages = [], []
-        for ref, pixels in frames_of(image):
-            frames.append(segment_frame(ref, Frame(pixels), detector, self.origin.source))
-            pages.append(
-                extract(pixels, frames[-1].accepted, detector.object_length, list(self.origin.columns))
-            )
+        with opened(image, stacks, channels) as (lazy_frames, _):
+            scale = pixel_size or next(iter(lazy_frames)).pixel_size
+            detector = image_detector(self).at_length(object_length or length_in_new_images(self, scale))
+            frames = [
+                segment_in_blocks(ref, one, detector, self.origin.source) for ref, one in lazy_frames.items()
+            ]
+            measured = [
+                _features(lazy_frames[frame.ref], frame.accepted, detector.object_length, self.origin.columns)
+                for frame in frames
+            ]
         evidence = self.classifier.classify(
-            {name: np.vstack([page[name] for page in pages]) for name in pages[0]}
+            {name: np.vstack([one[name] for one in measured]) for name in measured[0]}
         )
         probabilities = self.classifier.apply_context(
             evidence.probabilities, np.zeros(len(evidence.far), int)
@@ -46,6 +59,16 @@ class LoadedModel(Model):
             "far": pd.array(evidence.far, "boolean")
         }
         return objects.join(pd.DataFrame(answers, index=objects.index[objects["accepted"]]))
+
+
+def _features(
+    frame: LazyFrame, objects: Sequence[Detection], object_length: float, columns: Mapping[str, Sequence[str]]
+) -> dict[str, Array]:
+    features = {name: np.empty((len(objects), len(names)), np.float32) for name, names in columns.items()}
+    for rows, pixels, shown in close_ups(frame, objects, object_length):
+        for name, matrix in extract(pixels, shown, object_length, list(columns)).items():
+            features[name][rows] = matrix
+    return features
 
 
 def load_model(path: str | os.PathLike[str]) -> LoadedModel:

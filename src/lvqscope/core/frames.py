@@ -33,9 +33,10 @@ class Region(NamedTuple):
 
     def seen_from(self, other: "Region") -> "Region":
         """Counted from the top left corner of `other`."""
-        return Region(
-            self.left - other.left, self.top - other.top, self.right - other.left, self.bottom - other.top
-        )
+        return self.moved(-other.left, -other.top)
+
+    def moved(self, right: int, down: int) -> "Region":
+        return Region(self.left + right, self.top + down, self.right + right, self.bottom + down)
 
     def of(self, pixels: Array) -> Array:
         return pixels[self.top : self.bottom, self.left : self.right]

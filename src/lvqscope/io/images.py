@@ -2,8 +2,9 @@
 
 import threading
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -13,10 +14,10 @@ from lvqscope.core.arrays import Array, Image
 from lvqscope.core.errors import InputError
 from lvqscope.core.frames import FrameRef, Region
 from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
+from lvqscope.core.scans import LazyFrame
 from lvqscope.io.channels import pages_of
-from lvqscope.io.focus import FUSION_REACH, fused
 from lvqscope.io.formats import explained, open_planes
-from lvqscope.io.regions import as_floats, grey_if_colourless, read_region
+from lvqscope.io.regions import as_floats, grey_if_colourless, read_fused, read_region
 from lvqscope.io.stacks import Field, fields_of
 from lvqscope.io.stored_frames import StoredFrame
 
@@ -48,6 +49,11 @@ class FrameReader:
         with self._field(ref) as field:
             return field.ref
 
+    def frame_pages(self, image: str) -> dict[int, int]:
+        """For each page of the file, the `page` of its frame."""
+        with self._opened(image) as by_page:
+            return {page: field.ref.page for page, field in by_page.items()}
+
     def extent(self, ref: FrameRef) -> Region:
         """All of the frame, without decoding it."""
         with self._field(ref) as field:
@@ -71,8 +77,11 @@ class FrameReader:
             if plane is not None and not 0 <= plane < len(planes):
                 raise InputError(f"there is no focus plane {plane + 1}; the last one is {len(planes)}.")
             if plane is None and len(planes) > 1:
-                return grey_if_colourless(_fused_region(planes, region, longest))
+                return grey_if_colourless(read_fused(planes, region, longest))
             return grey_if_colourless(read_region(planes[plane or 0], region, longest))
+
+    def lazy(self, ref: FrameRef) -> LazyFrame:
+        return LazyFrame(self.extent(ref), lambda region: self.read(replace(ref, region=region)))
 
     def close(self) -> None:
         with self._lock:
@@ -149,13 +158,3 @@ def _check_size(region: Region, longest: int | None) -> None:
             f"it has {region.width} × {region.height} pixels, but this step needs it whole, and can take up "
             f"to {MAX_MEGAPIXELS} megapixels. Cut the image into tiles, or scale it down."
         )
-
-
-def _fused_region(planes: Sequence[StoredFrame], region: Region, longest: int | None) -> Image:
-    if longest and longest < max(region.width, region.height):
-        return fused(read_region(plane, region, longest) for plane in planes)
-    # With its surroundings, a region comes out as it does in the whole frame.
-    wide = region.widened(FUSION_REACH).within(planes[0].whole)
-    return np.ascontiguousarray(
-        region.seen_from(wide).of(fused(read_region(plane, wide) for plane in planes))
-    )

@@ -7,26 +7,11 @@ from pathlib import Path
 
 from lvqscope.core.errors import InputError
 
-IMAGE_SUFFIXES = (
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".jfif",
-    ".bmp",
-    ".tif",
-    ".tiff",
-    ".btf",
-    ".gif",
-    ".webp",
-    ".pgm",
-    ".ppm",
-    ".svs",
-    ".ndpi",
-    ".mp4",
-    ".m4v",
-    ".mov",
-    ".avi",
-)
+PLAIN_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".gif", ".webp", ".pgm", ".ppm")
+"""These files are decoded whole, and state no pixel size."""
+_TIFF_SUFFIXES = (".tif", ".tiff", ".btf", ".svs", ".ndpi")
+_VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi")
+IMAGE_SUFFIXES = (*PLAIN_SUFFIXES, *_TIFF_SUFFIXES, *_VIDEO_SUFFIXES)
 
 _EXPORT_ADVICE = {
     suffix: advice

@@ -1,6 +1,7 @@
 """A region of a stored page as an `Image`, at full size or reduced. Memory does not grow with the page."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -8,10 +9,11 @@ import numpy as np
 from lvqscope.core.arrays import Array, Image
 from lvqscope.core.frames import Region
 from lvqscope.core.tiles import tiles
+from lvqscope.io.focus import FUSION_REACH, fused
 from lvqscope.io.stored_frames import StoredFrame
 
 _PIECE = 2048
-"""The side of the pieces in which a region is read to be reduced."""
+"""The side of the pieces in which a region is read to be reduced or fused."""
 
 
 def read_region(page: StoredFrame, region: Region, longest: int | None = None) -> Image:
@@ -36,6 +38,20 @@ def read_region(page: StoredFrame, region: Region, longest: int | None = None) -
         )
         piece.of(small)[:] = np.atleast_3d(pixels)
     return small[..., 0] if len(page.channels) == 1 else small
+
+
+def read_fused(planes: Sequence[StoredFrame], region: Region, longest: int | None = None) -> Image:
+    """The same of the planes of a focus stack, as one sharp picture."""
+    if longest and longest < max(region.width, region.height):
+        return fused(read_region(plane, region, longest) for plane in planes)
+    picture = np.empty((region.height, region.width, len(planes[0].channels)), np.float32)
+    for _, piece in tiles(picture.shape, _PIECE, 0):
+        own = piece.moved(region.left, region.top)
+        wide = own.widened(FUSION_REACH).within(planes[0].whole)  # so that no seam shows
+        piece.of(picture)[:] = np.atleast_3d(
+            own.seen_from(wide).of(fused(read_region(one, wide) for one in planes))
+        )
+    return picture[..., 0] if len(planes[0].channels) == 1 else picture
 
 
 def as_floats(pixels: Array) -> Image:

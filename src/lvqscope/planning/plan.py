@@ -20,6 +20,7 @@ from lvqscope.io.mask_names import without_tool_outputs
 from lvqscope.io.mask_values import Mask
 from lvqscope.planning.config import Dataset
 from lvqscope.planning.digests import Digests, digest
+from lvqscope.planning.headers import large_files, stated_pixel_size
 from lvqscope.planning.labels import enough_to_train, marks_summary
 from lvqscope.planning.masks import plan_masks
 from lvqscope.workfiles.places import PLAN, TABLE_BATCH
@@ -39,6 +40,10 @@ class Plan:
     marks: dict[str, Any] = field(default_factory=dict)
     """See `marks_summary`."""
     places: Places = field(default_factory=dict)
+    shares: dict[str, int] = field(default_factory=dict)
+    """For each batch that is one large file, how many jobs share the search for its objects."""
+    pixel_size: float | None = None
+    """As the first image states it, where a model must be fitted to the magnification."""
 
     @property
     def images(self) -> list[str]:
@@ -57,7 +62,11 @@ def plan_dataset(dataset: Dataset, digests: Digests, model_source: Source | None
     images, previous = _own_images(dataset), saved_plan(dataset) or Plan({}, False)
     present = set(images)
     kept = [[str(image) for image in batch if image in present] for batch in previous.batches.values()]
-    new = _chunks(dataset, sorted(present.difference(*kept)))
+    added = sorted(present.difference(*kept))
+    large = large_files(dataset.path, added) if dataset.source == "frames" else {}
+    new = [*_chunks(dataset, [image for image in added if image not in large]), *([image] for image in large)]
+    batches = {digest(batch): batch for batch in [*kept, *new] if batch}
+    shares = previous.shares | {digest([image]): count for image, count in large.items()}
     try:
         places = sample_places(images, names, dataset.source, dataset.class_folders) if names else {}
     except InputError as error:
@@ -70,12 +79,14 @@ def plan_dataset(dataset: Dataset, digests: Digests, model_source: Source | None
     # Then a new sample is all that is read.
     brings_its_survey = model_source == dataset.source and dataset.detector == "auto" and not dataset.polarity
     return Plan(
-        batches={digest(batch): batch for batch in [*kept, *new] if batch},
+        batches=dict(batches),
         trains=bool(labelled and not dataset.model),
         survey=[] if brings_its_survey else survey_images(images, dataset.source),
         masks=plan_masks(dataset, images, digests),
         marks=marks,
         places=places,
+        shares={batch: shares[batch] for batch in batches if batch in shares and not dataset.masks},
+        pixel_size=stated_pixel_size(dataset.path / images[0], digests) if dataset.model else None,
     )
 
 

@@ -1,17 +1,18 @@
 """Measure the accepted objects of one batch."""
 
-import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from lvqscope.api.model_file import read_model
+from lvqscope.api.scans import close_ups
 from lvqscope.core.progress import progress
+from lvqscope.core.reading import Reading
 from lvqscope.core.windows import thumbnail
 from lvqscope.features.catalogue import COMPONENTS
 from lvqscope.features.extract import extract
-from lvqscope.io.images import read_frames
+from lvqscope.io.images import FrameReader
 from lvqscope.io.pictures import jpeg
 from lvqscope.presets import PRESETS
 from lvqscope.quantify.acrosome import measure_acrosomes
@@ -27,6 +28,7 @@ def measure_batch(
     model: Path | None = None,
     to_features: Path,
     folder: Path,
+    reading: Reading,
     preset: str,
     components: Sequence[str],
 ) -> None:
@@ -34,22 +36,20 @@ def measure_batch(
     shape, span = PRESETS[preset].thumbnail_shape, PRESETS[preset].thumbnail_span * length
     components = list(read_model(model).origin.columns) if model else components
     columns = {name: COMPONENTS[name].columns for name in components}
-    files = [
-        (image, {frame.ref.page: frame.accepted for frame in frames})
-        for image, frames in itertools.groupby(read_segments(segments), lambda frame: frame.ref.image)
-    ]
-    count = sum(len(accepted) for _, pages in files for accepted in pages.values())
+    frames = [frame for frame in read_segments(segments) if frame.accepted]
+    count, reader = sum(len(frame.accepted) for frame in frames), FrameReader(folder, reading)
 
     features = {name: np.empty((count, len(names)), np.float32) for name, names in columns.items()}
     acrosomes = np.full((count, 2), np.nan, np.float32)
-    thumbnails: list[bytes] = []
-    for image, pages in progress(files, f"Measuring {folder}"):
-        for ref, pixels in read_frames(folder, image):
-            if accepted := pages.get(ref.page):
-                rows = slice(len(thumbnails), len(thumbnails) + len(accepted))
-                for name, matrix in extract(pixels, accepted, length, components).items():
-                    features[name][rows] = matrix
-                if PRESETS[preset].has_acrosome:
-                    acrosomes[rows] = measure_acrosomes(pixels, accepted)
-                thumbnails += [jpeg(thumbnail(pixels, found, shape, span)) for found in accepted]
+    thumbnails, first = [b""] * count, 0
+    for frame in progress(frames, f"Measuring {folder}"):
+        for places, pixels, objects in close_ups(reader.lazy(frame.ref), frame.accepted, length):
+            rows = first + np.array(places)
+            for name, matrix in extract(pixels, objects, length, components).items():
+                features[name][rows] = matrix
+            if PRESETS[preset].has_acrosome:
+                acrosomes[rows] = measure_acrosomes(pixels, objects)
+            for row, found in zip(rows, objects, strict=True):
+                thumbnails[row] = jpeg(thumbnail(pixels, found, shape, span))
+        first += len(frame.accepted)
     write_features(to_features, features, columns, thumbnails, acrosomes)

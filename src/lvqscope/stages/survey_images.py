@@ -1,6 +1,7 @@
 """Fit a detector that needs no marks to a few of the data set's images, or take the model's."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 from lvqscope.api.applying import detector_under, image_detector, length_in_new_images
@@ -9,10 +10,13 @@ from lvqscope.api.model_file import read_model
 from lvqscope.core.frames import Frame
 from lvqscope.core.names import Polarity, Source
 from lvqscope.core.progress import log
+from lvqscope.core.reading import Reading
 from lvqscope.io import folders
 from lvqscope.io.frames import FrameFolder
+from lvqscope.io.images import FrameReader
 from lvqscope.io.listing import list_images
 from lvqscope.io.mask_values import Mask
+from lvqscope.io.survey_frames import survey_frames
 from lvqscope.workfiles.detectors import write_detectors
 
 
@@ -23,6 +27,7 @@ def survey_images(
     source: Source,
     folder: Path,
     images: list[str],
+    reading: Reading,
     mask_folder: Path | None,
     masks: Mapping[str, Mask],
     preset: str,
@@ -34,9 +39,17 @@ def survey_images(
 ) -> None:
     """`images` is empty where a model needs none, and for simulated frames, which were not there to list."""
 
+    reader = FrameReader(folder, reading)
+
+    def names() -> list[str]:
+        return images or folders.survey_images(list_images(folder), source)
+
+    refs = cache(lambda: survey_frames(reader, names()))
+
     def frames() -> Iterator[Frame]:
-        names = images or folders.survey_images(list_images(folder), source)
-        return FrameFolder(folder, mask_folder, masks).first_frames(names)
+        if mask_folder:
+            return FrameFolder(folder, mask_folder, masks).first_frames(names())
+        return (Frame(reader.read(ref)) for ref in refs())
 
     name = "masks" if mask_folder else detector
     if model:

@@ -1,0 +1,38 @@
+"""Labels name a page of a file. Those on any plane of a focus stack belong to the stack's one frame."""
+
+import numpy as np
+import pandas as pd
+from scipy.spatial import KDTree
+
+from lvqscope.core.detection import Mark
+from lvqscope.io.images import FrameReader
+
+_SAME_OBJECT = 0.3
+"""Marks on two planes mean one object if they lie closer than this share of the later one's box."""
+_POINT_BOX = 25.0
+"""In pixels: what stands in for the box of a point."""
+
+
+def on_frames(labels: pd.DataFrame, reader: FrameReader) -> pd.DataFrame:
+    """`labels`, as `read_labels` gives them, with the `page` of their frames.
+
+    An object that is marked alike in several planes keeps the first of those marks.
+    """
+    later = labels.loc[labels["page"] > 1, "image"].unique()
+    frames = {image: reader.frame_pages(image) for image in later if (reader.folder / image).is_file()}
+    if all(page == first for pages in frames.values() for page, first in pages.items()):
+        return labels
+    places = zip(labels["image"].tolist(), labels["page"].tolist(), strict=True)
+    moved = labels.assign(page=[frames.get(image, {}).get(page, page) for image, page in places])
+    marks = moved.assign(plane=labels["page"])[labels["in_full"] & np.isfinite(labels["x"])]
+    repeated = [row for _, alike in marks.groupby(["image", "page", "label"]) for row in _repeated(alike)]
+    return moved.drop(index=repeated).reset_index(drop=True)
+
+
+def _repeated(marks: pd.DataFrame) -> pd.Index:
+    boxes = [
+        min(shape.box) if isinstance(shape, Mark) and shape.box else _POINT_BOX for shape in marks["shape"]
+    ]
+    points, planes = marks[["x", "y"]].to_numpy(), marks["plane"].to_numpy()
+    neighbours = KDTree(points).query_ball_point(points, _SAME_OBJECT * np.array(boxes))
+    return marks.index[[planes[near].min() < plane for near, plane in zip(neighbours, planes, strict=True)]]
