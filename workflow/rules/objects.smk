@@ -101,6 +101,7 @@ rule gather_objects:
             "source",
             "default_sample",
             "class_folders",
+            "reading",
             "pixel_size",
             places=sample_places,
             batches=batch_names,

@@ -18,6 +18,7 @@ from lvqscope.core.detection import Detection
 from lvqscope.core.reading import Stacks
 from lvqscope.core.scans import LazyFrame
 from lvqscope.features.extract import extract
+from lvqscope.quantify.tracks import pooled
 
 
 class LoadedModel(Model):
@@ -50,11 +51,10 @@ class LoadedModel(Model):
         evidence = self.classifier.classify(
             {name: np.vstack([one[name] for one in measured]) for name in measured[0]}
         )
-        probabilities = self.classifier.apply_context(
-            evidence.probabilities, np.zeros(len(evidence.far), int)
-        )
-
-        objects = listed_objects(image, frames, self.origin.source, pixel_size)
+        objects = listed_objects(image, frames, self.origin.source, pixel_size, stacks)
+        cells = pd.factorize(objects.loc[objects["accepted"], "track"])[0]
+        first = pooled(evidence.probabilities, evidence.novelty, cells)
+        probabilities = self.classifier.apply_context(first, np.zeros(len(first), int))
         answers = answer_columns(probabilities, self.classifier.classes) | {
             "far": pd.array(evidence.far, "boolean")
         }

@@ -52,7 +52,7 @@ def find_objects(
     with opened(image, stacks, channels) as (frames, surveyed):
         detector = fit_detector(examples_for(surveyed, preset, "frames", object_length, polarity)).final
         segmented = [segment_in_blocks(ref, frame, detector, "frames") for ref, frame in frames.items()]
-    return listed_objects(image, segmented, "frames", pixel_size)
+    return listed_objects(image, segmented, "frames", pixel_size, stacks)
 
 
 @contextmanager
@@ -94,10 +94,17 @@ def _frame_in(image: Array) -> Image:
 
 
 def listed_objects(
-    image: ImageLike, frames: Sequence[SegmentedFrame], source: Source, pixel_size: float | None
+    image: ImageLike,
+    frames: Sequence[SegmentedFrame],
+    source: Source,
+    pixel_size: float | None,
+    stacks: Stacks,
 ) -> pd.DataFrame:
     sample = Path(image).parent.resolve().name if isinstance(image, str | os.PathLike) else ""
-    return public_columns(object_tables([columns_of(frames)], source, sample, pixel_size=pixel_size)[0])
+    objects, _ = object_tables(
+        [columns_of(frames)], source, sample, pixel_size=pixel_size, separate_fields=stacks == "fields"
+    )
+    return public_columns(objects)
 
 
 def check_positive(**settings: float | None) -> None:

@@ -136,7 +136,7 @@ def _dataset(name: str, run: RunSettings, own_models: Mapping[Path, Path]) -> Da
         raise InputError("a name may hold letters, digits, spaces and _ . + - ( ), and becomes a folder.")
     entry, results = run.datasets[name], run.results / name
     given = _source_key(entry)
-    defaults = PRESETS[entry.preset].components
+    defaults = PRESETS[entry.preset].components_for("frames" if entry.simulate else given)
     components = (part for word in entry.components for part in (defaults if word == "default" else [word]))
     filled: dict[str, Any] = {
         "name": name,
