@@ -3,21 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from lvqscope.api.segmenting import SegmentedFrame, content_hash, segment_frame
 from lvqscope.core.arrays import Image
-from lvqscope.core.detection import Detection
-from lvqscope.core.frames import Frame, FrameRef, Region
+from lvqscope.core.detection import Detection, Mark
+from lvqscope.core.frames import Frame, FrameRef, MarkedFrame, Region
 from lvqscope.core.names import Source
 from lvqscope.core.outlines import moved
-from lvqscope.core.scans import Block, LazyFrame, blocks, blocks_with, is_scan
+from lvqscope.core.scans import Block, LazyFrame, blocks, blocks_with, is_scan, moved_mark
 from lvqscope.core.tiles import tiles
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.rejection import TOO_LARGE
 from lvqscope.evaluation.detection import centres
+from lvqscope.io.images import FrameReader
 
 _SAME_OBJECT = 0.5
 """Two blocks mean one object if their centres for it lie closer than this many of its widths."""
@@ -26,6 +28,7 @@ _EDGE = 2
 _REACH = 2
 """How far from its centre an object is looked at, in its own lengths or typical ones."""
 _HASHED_WINDOWS, _HASHED_SIDE = 4, 256
+_MARKED_PIECE = 4096
 
 
 def segment_in_blocks(ref: FrameRef, frame: LazyFrame, detector: Detector, source: Source) -> SegmentedFrame:
@@ -90,6 +93,20 @@ def close_ups(
             corners = np.r_[(centres(own) - reach).min(axis=0), (centres(own) + reach).max(axis=0)]
             region = Region(*np.round(corners).astype(int).tolist()).within(region)
         yield rows, frame.read(region), [moved(one, -region.left, -region.top) for one in own]
+
+
+def marked_pieces(
+    reader: FrameReader, ref: FrameRef, marks: Sequence[Mark]
+) -> Iterator[tuple[FrameRef, MarkedFrame]]:
+    """A marked frame or, of a scan, pieces that each have the marks that lie in them."""
+    extent = reader.extent(ref)
+    if not is_scan(extent):
+        yield ref, MarkedFrame(partial(reader.read, ref), marks)
+        return
+    for _, own in tiles((extent.height, extent.width), _MARKED_PIECE, 0):
+        piece = replace(ref, region=own)
+        inside = [moved_mark(mark, -own.left, -own.top) for mark in marks if own.holds(mark.x, mark.y)]
+        yield piece, MarkedFrame(partial(reader.read, piece), inside)
 
 
 def _reaches_seam(found: Detection, wide: Region, extent: Region) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lvqscope.core.arrays import Array, Image
+from lvqscope.core.detection import Mark
 from lvqscope.core.frames import Region
 from lvqscope.core.tiles import tiles
 
@@ -51,6 +52,11 @@ def blocks(extent: Region, object_length: float) -> list[Block]:
     return [
         Block(wide.within(extent), own) for wide, own in tiles((extent.height, extent.width), side, margin)
     ]
+
+
+def moved_mark(mark: Mark, right: int, down: int) -> Mark:
+    outline = None if mark.outline is None else mark.outline + np.array([right, down])
+    return Mark(mark.x + right, mark.y + down, mark.box, outline)
 
 
 def blocks_with(points: Array, extent: Region, object_length: float) -> Iterator[tuple[Block, Sequence[int]]]:
