@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lvqscope.core.errors import InputError
 from lvqscope.core.frames import Frame, FrameRef
+from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
 from lvqscope.io.images import read_frames
 from lvqscope.io.mask_values import Mask
 from lvqscope.io.masks import laid_over, objects_in, read_masks
@@ -18,15 +19,16 @@ class FrameFolder:
     mask_folder: Path | None = None
     masks: Mapping[str, Mask] = field(default_factory=dict)
     """By image."""
+    reading: Reading = AS_THE_FILE_SAYS
 
     def frames(self, image: str) -> Iterator[tuple[FrameRef, Frame]]:
         if self.mask_folder is None:
-            yield from ((ref, Frame(pixels)) for ref, pixels in read_frames(self.folder, image))
+            yield from ((ref, Frame(pixels)) for ref, pixels in read_frames(self.folder, image, self.reading))
             return
         mask, turn = self.masks[image], views_of(self.folder / image).from_stored
         file = self.mask_folder / mask["file"]
         pages = read_masks(file)
-        for ref, pixels in read_frames(self.folder, image):
+        for ref, pixels in read_frames(self.folder, image, self.reading):
             if (page := next(pages, None)) is None:
                 raise InputError(f"{file} has fewer pages than its image.")
             yield ref, Frame(pixels, laid_over(objects_in(page, mask, file), pixels, turn, file))
