@@ -6,14 +6,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import cv2
 import numpy as np
 import pandas as pd
 
-from lvqscope.core.arrays import Array
+from lvqscope.api.detecting import Detectors
+from lvqscope.core.arrays import Array, Features
+from lvqscope.core.detection import Detection, Mark
+from lvqscope.core.frames import Frame, FrameRef
+from lvqscope.core.outlines import outline_of_mark
+from lvqscope.detectors.interface import Detector, Examples
 from lvqscope.io.pictures import jpeg
-from lvqscope.ui.page.gallery import Gallery
+from lvqscope.ui.page.desk import Project
+from lvqscope.ui.page.gallery import Frames, Gallery
+from lvqscope.ui.page.records import Files
 from lvqscope.ui.page.server import serve
 
 _CELL = 128
@@ -22,6 +30,19 @@ _PER_FRAME = _GRID[0] * _GRID[1]
 _CLASSES = ("round", "oval", "long")
 _WIDTHS = (36, 26, 16)
 _LENGTH = 40
+SAMPLES = ("Boar 2", "Boar 10")
+
+
+@dataclass(frozen=True)
+class _Circles(Detector):
+    """It only serves to outline what is added."""
+
+    @classmethod
+    def fit(cls, examples: Examples) -> Self:
+        raise NotImplementedError
+
+    def detect(self, frame: Frame) -> list[Detection]:
+        raise NotImplementedError
 
 
 def true_labels(size: int) -> Array:
@@ -34,6 +55,8 @@ def drawn_gallery(folder: Path, size: int, columns: int) -> Gallery:
     frames, cells = np.divmod(np.arange(size), _PER_FRAME)
     objects = pd.DataFrame(
         {
+            "object_id": [f"{frame}.png#{cell + 1}" for frame, cell in zip(frames, cells, strict=True)],
+            "sample": np.array(SAMPLES)[frames % len(SAMPLES)],
             "image": [f"{frame}.png" for frame in frames],
             "page": 1,
             "x": (cells % _GRID[1] + 0.5) * _CELL,
@@ -58,9 +81,32 @@ def drawn_gallery(folder: Path, size: int, columns: int) -> Gallery:
     def thumbnail(row: int) -> bytes:
         return jpeg(cv2.getRectSubPix(frame, (72, 48), (objects["x"][row], objects["y"][row])))
 
-    return Gallery(
-        "drawn", objects, objects[:0], lambda rows: {"drawn": values[rows]}, {}, folder, thumbnail, seed=0
-    )
+    def features(rows: Array) -> Features:
+        return {"drawn": values[rows]}
+
+    return Gallery("drawn", objects, objects[:0], features, {}, folder, thumbnail, 0, frames=_frames(objects))
+
+
+def files_in(folder: Path) -> Files:
+    return Files(*(folder / f"{name}.csv" for name in Files._fields))
+
+
+def project_of(gallery: Gallery, folder: Path) -> Project:
+    """There is no pipeline behind it, so an update changes nothing."""
+    return Project(files_in(folder), lambda _: gallery, lambda _: "")
+
+
+def _frames(objects: pd.DataFrame) -> Frames:
+    def detected(frame: FrameRef) -> list[Detection]:
+        first = int(Path(frame.image).stem) * _PER_FRAME
+        return [
+            Detection(x, y, _LENGTH, width, 0, outline_of_mark(Mark(x, y, (_LENGTH, width)), _LENGTH))
+            for x, y, width in objects[first : first + _PER_FRAME][["x", "y", "width"]].to_numpy().tolist()
+        ]
+
+    images = objects[["image", "page", "sample"]].drop_duplicates(ignore_index=True)
+    images = images.assign(axes="", rows=_GRID[0] * _CELL, columns=_GRID[1] * _CELL)
+    return Frames(images, detected, Detectors(_Circles(_LENGTH, "dark"), "rules"), None, pixel_size=0.5)
 
 
 @dataclass(frozen=True)
@@ -96,4 +142,4 @@ def _draw(objects: pd.DataFrame, rng: np.random.Generator) -> Array:
 
 if __name__ == "__main__":
     root, (size, columns, port) = Path(sys.argv[1]), map(int, sys.argv[2:])
-    serve(drawn_gallery(root / "frames", size, columns), root / "labels.csv", port, open_browser=False)
+    serve(project_of(drawn_gallery(root / "frames", size, columns), root), False, port, False, _CLASSES)

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import urlencode
 
 import yaml
 
 from lvqscope.core.errors import PROBLEM_MARK, InputError
-from lvqscope.core.wording import counted
 from lvqscope.paths import PIPELINE
 from lvqscope.planning.config_file import read_settings
 from lvqscope.presets import PRESETS
@@ -20,7 +20,6 @@ from lvqscope.runner.terminal import run_in_terminal
 # Each command imports what only it needs, so that `run` starts at once.
 if TYPE_CHECKING:
     from lvqscope.planning.config import Config, Dataset
-    from lvqscope.ui.page.gallery import Gallery
 
 DEFAULT_CONFIG = Path("config.yaml")
 TARGETS = ("segment", "features", "folds", "context", "train", "predict", "report", "paper")
@@ -61,7 +60,7 @@ def init(options: argparse.Namespace) -> int:
             text += "\n" + yaml.safe_dump({"datasets": {name: entry}}, sort_keys=False, allow_unicode=True)
     options.folder.mkdir(parents=True, exist_ok=True)
     file.write_text(text, encoding="utf-8")
-    print(f"Wrote {file}. Edit it if you like, then call `lvqscope run` in its folder.")
+    print(f"Wrote {file}. Edit it if you like, then call `lvqscope label` or `lvqscope run` in its folder.")
     return 0
 
 
@@ -81,55 +80,40 @@ def run(arguments: list[str]) -> int:
 
 def label(options: argparse.Namespace) -> int:
     from lvqscope.planning.config import load_config
+    from lvqscope.runner.labelling import files_of, page_project, results_are_current, table_checklist
+    from lvqscope.store import ObjectStore
+    from lvqscope.ui.checklist import Check, require_sample
     from lvqscope.ui.page.server import serve
 
     file = _config_file(options.config, Path())
-    config = load_config(file)
-    dataset = _dataset_to_label(config, options.dataset, tables_too=bool(options.check))
-    if options.check:
-        return run_in_terminal(file, ["predict"], with_result=False) or _check(dataset, options)
-    if status := run_in_terminal(file, ["features"], with_result=False):
-        return status
-    serve(gallery_of(dataset), dataset.page_labels, options.port, not options.no_browser, options.classes)
-    return 0
-
-
-def _check(dataset: "Dataset", options: argparse.Namespace) -> int:
-    from lvqscope.ui.checklist import draw_checklist
-    from lvqscope.ui.page.server import serve
-
+    dataset = _dataset_to_label(load_config(file), options.dataset, tables_too=bool(options.check))
     if not 0 < options.within < 50:
         raise InputError("--within is in percentage points, between 0 and 50.")
-    checklist = draw_checklist(
-        dataset.results,
-        dataset.checks,
-        options.check,
-        options.within / 100,
-        not (dataset.model or options.strict),
-        dataset.not_counted,
-        dataset.seed,
+    files_of(dataset).require_writable()
+    cores = ["--cores", options.cores]
+    # Training can wait until the user asks for it. Applying a model cannot, since it brings the classes.
+    with_results = bool(options.check or dataset.model)
+    if status := run_in_terminal(file, ["features", *["predict"] * with_results, *cores], with_result=False):
+        return status
+
+    view = ""
+    if options.check:
+        if dataset.source == "table":
+            print(table_checklist(dataset, Check(options.check, options.within / 100, options.strict)))
+            return 0
+        require_sample(options.check, ObjectStore(dataset.results).objects)
+        aim = {"sample": options.check, "within": f"{options.within:g}", "strict": "1" * options.strict}
+        view = f"check?{urlencode(aim)}"
+    current = with_results or results_are_current(file, dataset)
+    serve(
+        page_project(file, dataset, cores),
+        current,
+        options.port,
+        not options.no_browser,
+        options.classes,
+        view,
     )
-    waiting = checklist.object_ids
-    if waiting.empty:
-        print(f"{options.check} needs no more labels for ±{options.within:g} points. Call `lvqscope run`.")
-        return 0
-    print(f"Label {counted(len(waiting), 'object')} of {options.check}. Then call this again.")
-    if dataset.source == "table":
-        print(f"In {dataset.path}, these are the rows {', '.join(waiting.sort_index())}.")
-    else:
-        classes, rows = [*checklist.classes, *options.classes], waiting.index.tolist()
-        serve(gallery_of(dataset), dataset.page_labels, options.port, not options.no_browser, classes, rows)
     return 0
-
-
-def gallery_of(dataset: "Dataset") -> "Gallery":
-    from lvqscope.io.marks import read_positions
-    from lvqscope.store import ObjectStore
-    from lvqscope.ui.page.load import load_gallery
-
-    own = read_positions(dataset.path, dataset.own_labels, None, dataset.keep_labels, dataset.marked)
-    store = ObjectStore(dataset.results)
-    return load_gallery(dataset.name, store, dataset.path, own, dataset.training, dataset.seed)
 
 
 def practice_frames(options: argparse.Namespace) -> int:
@@ -187,7 +171,9 @@ def _parser() -> argparse.ArgumentParser:
         description=f"CONFIG is config.yaml or, without one, the demo. Targets: {', '.join(TARGETS)}.",
     )
 
-    page = commands.add_parser("label", help="label objects on a local page")
+    page = commands.add_parser(
+        "label", help="correct frames, label objects and see the results on a local page"
+    )
     page.add_argument("config", nargs="?", type=Path, help="default: config.yaml")
     page.add_argument("--dataset", help="needed if the config has several")
     page.add_argument(
@@ -204,6 +190,9 @@ def _parser() -> argparse.ArgumentParser:
         help="the ± that --check aims at; default: %(default)s",
     )
     page.add_argument("--strict", action="store_true", help="with --check: take nothing on the model's word")
+    page.add_argument(
+        "--cores", "-c", default="all", metavar="N", help="for the pipeline; default: %(default)s"
+    )
     page.add_argument("--port", type=int, default=8765, help="default: %(default)s")
     page.add_argument("--no-browser", action="store_true", help="only print the page's address")
 

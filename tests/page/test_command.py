@@ -7,17 +7,20 @@ import cv2
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 from benchmarks.pipeline import run_pipeline
+from lvqscope.api.amending import REMOVED
 from lvqscope.api.object_labels import object_labels
-from lvqscope.cli import gallery_of
+from lvqscope.detectors.rejection import SPLIT_BY_MARKS
 from lvqscope.io.marks import read_positions
 from lvqscope.planning.config import load_config
+from lvqscope.runner.labelling import files_of, gallery_of, page_project, results_are_current
 from lvqscope.simulation.simulate import simulate
 from lvqscope.store import ObjectStore
+from lvqscope.ui.page.desk import Desk, Tools
 from lvqscope.ui.page.gallery import Answer
 from lvqscope.ui.page.pictures import Pictures
-from lvqscope.ui.page.session import Session
 
 DATASETS = {
     "frames": {"preset": "sperm", "frames": "frames", "labels": "some.csv", "object_length": 35},
@@ -47,10 +50,11 @@ def test_the_pipeline_gets_the_pages_labels_beside_the_users_own(datasets, sourc
     gallery = gallery_of(dataset)
     assert 4 <= len(gallery.own_labels) <= 6
     corrected = next(iter(gallery.own_labels))
-    with closing(Session(gallery, dataset.page_labels)) as session:
-        question = session.next_question("label")
-        session.answer(question.row, Answer("new", question.chosen))
-        session.answer(corrected, Answer("corrected", "review"))
+    tools = Tools(gallery, files_of(dataset))
+    with closing(tools.session):
+        question = tools.questions.next("label")
+        tools.questions.answer(question.row, Answer("new", question.chosen), "")
+        tools.questions.answer(corrected, Answer("corrected", "review"), gallery.own_labels[corrected])
 
     positions = read_positions(dataset.path, dataset.own_labels, dataset.page_labels, (), None)
     labels = object_labels(ObjectStore(dataset.results).found, positions)[0]["label"]
@@ -69,3 +73,32 @@ def test_the_close_up_is_turned_like_the_prototypes_pictures(datasets, source):
     close_up = cv2.imdecode(np.frombuffer(Pictures(gallery).close_up(0), np.uint8), cv2.IMREAD_GRAYSCALE)
     along, across = close_up[240, 110:370], close_up[110:370, 240]
     assert along.mean() < 0.8 * across.mean()  # a dark head, lying level
+
+
+def test_an_update_brings_the_corrections_of_a_frame_into_the_results(datasets):
+    config = {
+        "results": "raw",
+        "datasets": {"raw": {"preset": "sperm", "frames": "frames", "object_length": 35}},
+    }
+    file = Path("raw.yaml")
+    file.write_text(yaml.safe_dump(config))
+    dataset = load_config(file).datasets["raw"]
+    project = page_project(file, dataset)
+    assert not project.run(lambda _: None) and not results_are_current(file, dataset)
+
+    with closing(Desk(project, False)) as desk:
+        before, editor = desk.tools.gallery.objects, desk.tools.frames.editor
+        removed, flipped, moved = before[:3].itertuples()
+        editor.remove(0, removed.x, removed.y)
+        editor.flip(0, flipped.x, flipped.y)
+        editor.put(0, moved.x + 2, moved.y, "", split=True)
+        shown = [one for one in desk.tools.frames.objects.scene(0).objects if one.accepted]
+        desk.start_update()
+        desk.wait()
+        assert not desk.update.problem and len(desk.tools.gallery.objects) == len(before) - 1
+
+    objects = pd.read_csv("raw/raw/objects.csv").set_index("object_id")
+    assert objects.loc[[removed.object_id, moved.object_id], "reason"].tolist() == [REMOVED, SPLIT_BY_MARKS]
+    assert objects.loc[flipped.object_id, "angle"] == pytest.approx((flipped.angle + 180) % 360, abs=0.01)
+    counted = objects[objects["accepted"] & (objects["image"] == removed.image)]
+    assert counted["x"].tolist() == pytest.approx([one.x for one in shown], abs=0.01)

@@ -1,17 +1,15 @@
 """The page in a real browser."""
 
-import threading
-from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
-from werkzeug.serving import make_server
 
 from benchmarks.browser import CHROMIUM, chromium
 from benchmarks.drawn_gallery import served
 from lvqscope.core.names import NOT_AN_OBJECT
-from lvqscope.ui.page.server import create_app
+from lvqscope.io.corrections import read_corrections
+from lvqscope.ui.page.gallery import Answer
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium on the PATH")
 expect.set_options(timeout=30_000)
@@ -31,10 +29,10 @@ def open_tab(browser):
     context, errors = browser.new_context(), []
     context.on("weberror", lambda error: errors.append(error.error))
 
-    def open_tab(address):
+    def open_tab(address, view="label"):
         page = context.new_page()
-        page.goto(address)
-        expect(page.locator("#close-up img")).to_be_visible()
+        page.goto(f"{address.partition('#')[0]}#{view}")
+        expect(page.locator("#close-up img, canvas[data-frame], .tile, .sample").first).to_be_attached()
         return page
 
     yield open_tab
@@ -43,18 +41,8 @@ def open_tab(browser):
 
 
 @pytest.fixture
-def start(gallery, start_session, open_tab):
-    servers = []
-
-    def start(classes=CLASSES, **changes):
-        app = create_app(start_session(replace(gallery, **changes)), classes)
-        servers.append(make_server("127.0.0.1", 0, app, threaded=True))
-        threading.Thread(target=servers[-1].serve_forever, args=[0.01]).start()
-        return open_tab(f"http://127.0.0.1:{servers[-1].port}/")
-
-    yield start
-    for server in servers:
-        server.shutdown()
+def start(start_server, open_tab):
+    return lambda view="label", **changes: open_tab(start_server(**changes), view)
 
 
 def showing(page):
@@ -70,8 +58,7 @@ def press(page, key):
 
 
 def name_class(page, name):
-    page.fill("#class-name", name)
-    page.keyboard.press("Enter")
+    page.keyboard.type(f"{name}\n")
 
 
 def test_one_key_labels_rejects_or_skips(start, gallery, on_disk):
@@ -93,17 +80,38 @@ def test_undo_takes_labels_back_and_shows_their_objects_again(start, on_disk):
     assert [press(page, "3") for _ in range(3)] == [first, second, third]
 
 
-def test_classes_named_on_the_page_get_keys_beyond_nine_and_keep_them(start, on_disk):
+def test_names_typed_one_after_another_become_classes_and_label_nothing(start, labels_file, on_disk):
     page = start(classes=[])
-    for number in range(1, 13):
-        name_class(page, f"taxon {number}")
-    press(page, "b")
-    page.reload()
-    expect(page.locator("#close-up img")).to_be_visible()
-    press(page, "0")
-    name_class(page, "TAXON 3")
-    expect(page.locator("#count")).to_contain_text("3 of")
-    assert on_disk()["label"].tolist() == ["taxon 12", "taxon 10", "taxon 3"]
+    names = ["Tridax", "Mimosa pudica", *(f"taxon {letter}" for letter in "abcdefghi")]
+    for name in names:
+        name_class(page, name)
+    expect(page.locator("#classes .name")).to_have_text(names)
+    assert not labels_file.exists()
+
+    name_class(page, "Trid")
+    expect(page.locator("#class-name")).to_have_value("Tridax")
+    press(page, "Enter")
+    page.keyboard.press("Escape")
+    press(page, "a")
+    assert on_disk()["label"].tolist() == ["Tridax", "taxon i"]
+
+
+def test_a_double_click_labels_one_object_and_space_presses_a_focused_button(start, on_disk):
+    page = start()
+    button = page.locator(".choose").nth(1)
+    button.dblclick(delay=200)
+    expect(page.locator("#count")).to_contain_text("1 of")
+    button.focus()
+    press(page, "Space")
+    assert on_disk()["label"].tolist() == ["oval", "oval"]
+
+
+def test_in_a_narrow_window_long_names_are_whole_and_nothing_covers_the_buttons(start):
+    page = start(classes=[f"Anadenanthera colubrina var. {number}" for number in range(12)])
+    page.set_viewport_size({"width": 800, "height": 600})
+    assert page.locator("#classes .name").first.evaluate("name => name.scrollWidth <= name.clientWidth")
+    page.locator("#reject").click(trial=True, timeout=5_000)
+    assert page.evaluate("document.documentElement.scrollWidth") == 800
 
 
 def test_users_text_stays_text(start, on_disk):
@@ -117,14 +125,14 @@ def test_users_text_stays_text(start, on_disk):
 
 
 def test_a_failed_write_is_shown_and_the_object_stays(start, labels_file, on_disk, monkeypatch):
-    def full_disk(path, labels):
+    def full_disk(*_):
         raise OSError(28, "No space left on device")
 
     page = start()
     press(page, "1")
     row = showing(page)
     with monkeypatch.context() as patch:
-        patch.setattr("lvqscope.ui.page.label_file.write_labels", full_disk)
+        patch.setattr("lvqscope.ui.page.label_file.write_csv", full_disk)
         page.keyboard.press("2")
         expect(page.locator("#error")).to_contain_text(f"Not saved. {labels_file}")
     expect(page.locator("#saved")).to_be_empty()
@@ -138,6 +146,22 @@ def test_two_tabs_get_different_objects_and_lose_no_label(start, open_tab, on_di
     second = open_tab(first.url)
     rows = [press(page, "1") for _ in range(3) for page in (first, second)]
     assert len(set(rows)) == len(on_disk()) == 6
+
+
+def test_an_object_that_is_labelled_elsewhere_leaves_the_screen(start, start_tools):
+    page = start()
+    row = showing(page)
+    start_tools().session.answer({row: Answer("oval", "grid")}, {})
+    expect(page.locator("#card")).not_to_have_attribute("data-row", str(row))
+
+
+def test_review_shows_a_suspect_that_turns_up_while_it_is_open(start, start_tools, truth):
+    page = start()
+    page.keyboard.press("r")
+    expect(page.locator("#empty")).to_contain_text("No label looks wrong")
+    labels = dict(enumerate(truth[:120])) | {30: "long"}
+    start_tools().session.answer({row: Answer(label, "varied") for row, label in labels.items()}, {})
+    expect(page.locator("#reason")).to_contain_text("Labelled “long”")
 
 
 def test_a_wrong_label_is_offered_for_review_beside_the_prototypes(start, truth, on_disk):
@@ -165,7 +189,6 @@ def test_testing_asks_about_random_objects_and_then_shows_the_accuracy(start, tr
 def test_a_killed_server_has_lost_nothing_and_the_tab_goes_on_with_the_next(open_tab, tmp_path, on_disk):
     with served(tmp_path, size=80, columns=9) as server:
         page = open_tab(server.address)
-        name_class(page, "round")
         press(page, "1")
         press(page, "1")
     page.keyboard.press("1")
@@ -174,3 +197,69 @@ def test_a_killed_server_has_lost_nothing_and_the_tab_goes_on_with_the_next(open
     with served(tmp_path, size=80, columns=9, port=urlsplit(server.address).port):
         press(page, "1")
     assert len(on_disk()) == 3
+
+
+def on_screen(page, x, y):
+    """Of a place in a frame that fits the canvas."""
+    box = page.locator("#canvas").bounding_box()
+    zoom = min(box["width"] / 1280, box["height"] / 1024)
+    return box["x"] + box["width"] / 2 + zoom * (x - 640), box["y"] + box["height"] / 2 + zoom * (y - 512)
+
+
+def test_clicks_reach_their_place_in_a_zoomed_frame_and_enter_confirms_its_colours(
+    start, under_a_model, files, on_disk
+):
+    page = start("frames?frame=0", **under_a_model)
+    page.mouse.click(*on_screen(page, 192, 64), button="right")
+    page.keyboard.press("3")
+    page.mouse.move(*(place := on_screen(page, 640, 512)))
+    page.mouse.wheel(0, -600)
+    page.mouse.down()
+    page.mouse.move(place[0] + 90, place[1] + 40, steps=2)
+    page.mouse.up()
+    page.mouse.click(place[0] + 90, place[1] + 40)
+    page.keyboard.press("Enter")
+    expect(page.locator("#canvas")).to_have_attribute("data-frame", "1")
+
+    added = read_corrections(files.corrections).query("what == 'added'")
+    assert added[["x", "y"]].to_numpy().ravel() == pytest.approx([640, 512], abs=4)
+    assert on_disk()["label"].value_counts().to_dict() == {
+        "round": 27,
+        "oval": 26,
+        "long": 27,
+        NOT_AN_OBJECT: 1,
+    }
+    page.keyboard.press("z")
+    expect(page.locator("#canvas")).to_have_attribute("data-frame", "0")
+    assert len(on_disk()) == 2
+
+
+def test_in_the_grid_a_key_moves_the_selection_and_enter_confirms_the_rest(
+    start, under_a_model, truth, on_disk
+):
+    page = start("grid", **under_a_model)
+    tiles = page.locator(".tile")
+    rows = [int(row) for row in tiles.evaluate_all("tiles => tiles.map(tile => tile.dataset.row)")]
+    tiles.nth(1).click()
+    tiles.nth(3).click(modifiers=["Shift"])
+    page.keyboard.press("x")
+    expect(page.locator("#confirm")).to_contain_text(f"Confirm {len(rows) - 3} ")
+    page.keyboard.press("Enter")
+    expect(tiles.first).not_to_have_attribute("data-row", str(rows[0]))
+    assert on_disk()["label"].tolist() == [NOT_AN_OBJECT] * 3 + [truth[row] for row in [rows[0], *rows[4:]]]
+    assert set(on_disk()["chosen"]) == {"grid"}
+
+
+def test_a_sample_is_checked_and_then_the_results_are_updated(start, under_a_model, truth, on_disk):
+    runs = []
+    page = start("samples", run=lambda _: runs.append(len(on_disk())), **under_a_model)
+    expect(page.locator(".share").first).to_contain_text("33.3% (25.0–40.0)")
+    page.fill("#within", "30")
+    page.get_by_text("Check this sample").last.click()
+    expect(page.locator("#reason")).to_contain_text("to check Boar 10")
+    while " 1 object to go" not in page.inner_text("#reason"):
+        press(page, str(CLASSES.index(truth[showing(page)]) + 1))
+    with page.expect_event("load"):
+        page.keyboard.press(str(CLASSES.index(truth[showing(page)]) + 1))
+    expect(page.locator(".sample").last).to_contain_text(f"{len(on_disk())} labelled")
+    assert runs == [len(on_disk())] and set(on_disk()["chosen"]) == {"check"}

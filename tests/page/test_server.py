@@ -1,10 +1,12 @@
 import socket
-from dataclasses import replace
+import threading
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
+from benchmarks.drawn_gallery import project_of
 from lvqscope.core.errors import InputError
 from lvqscope.ui.page.server import create_app, serve
 
@@ -12,8 +14,8 @@ ANSWER = {"row": 3, "label": "round", "chosen": "varied"}
 
 
 @pytest.fixture
-def client(start_session):
-    return create_app(start_session()).test_client()
+def client(open_desk):
+    return create_app(open_desk()).test_client()
 
 
 def api(client):
@@ -54,10 +56,10 @@ def test_a_malformed_answer_is_refused(client, labels_file, change):
     assert not labels_file.exists()
 
 
-def test_a_tab_from_before_the_objects_changed_is_told_to_reload(client, start_session, gallery, labels_file):
-    moved = replace(gallery, objects=gallery.objects[::-1].reset_index(drop=True))
-    response = create_app(start_session(moved)).test_client().post(f"{api(client)}/answer", json=ANSWER)
-    assert response.status_code == 409
+def test_a_tab_from_before_the_objects_changed_is_told_to_reload(client, open_desk, gallery, labels_file):
+    moved = open_desk(objects=gallery.objects[::-1].reset_index(drop=True))
+    response = create_app(moved).test_client().post(f"{api(client)}/answer", json=ANSWER)
+    assert response.status_code == 410
     assert "Reload" in response.text
     assert not labels_file.exists()
 
@@ -73,8 +75,34 @@ def test_the_ring_is_centred_on_its_object_even_at_the_edge_of_the_frame(client,
     assert inside.mean(axis=0) == pytest.approx(ring, abs=2)
 
 
-def test_a_port_in_use_is_named(gallery, labels_file):
+def test_a_port_in_use_is_named(gallery, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(InputError, match=f"port {port}"):
-            serve(gallery, labels_file, port, open_browser=False)
+            serve(project_of(gallery, tmp_path), False, port, open_browser=False)
+
+
+def test_an_update_shows_its_progress_holds_off_answers_and_says_why_it_failed(open_desk, labels_file):
+    started, may_end = threading.Event(), threading.Event()
+
+    def run(on_progress):
+        on_progress(SimpleNamespace(done=1, total=4, step="Training", detail="5 of 9"))
+        started.set()
+        may_end.wait()
+        return "Too few labels."
+
+    desk = open_desk(run=run)
+    client = create_app(desk).test_client()
+
+    def update():
+        return client.post(f"{api(client)}/status", json={"held": []}).json["update"]
+
+    client.post(f"{api(client)}/update")
+    started.wait()
+    during, refused = update(), client.post(f"{api(client)}/answer", json=ANSWER)
+    may_end.set()
+    desk.wait()
+    assert during == {"running": True, "share_done": 0.25, "step": "Training (5 of 9)", "problem": ""}
+    assert refused.status_code == 409 and not labels_file.exists()
+    assert update()["problem"] == "Too few labels."
+    assert client.post(f"{api(client)}/answer", json=ANSWER).status_code == 200

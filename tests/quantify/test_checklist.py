@@ -1,19 +1,19 @@
 """A check through the real stages and the command's own code, on a table under a stored model."""
 
-from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from lvqscope import cli
 from lvqscope.core.errors import InputError
 from lvqscope.planning.config import parse_config
+from lvqscope.runner.labelling import table_checklist
 from lvqscope.stages.attach_labels import attach_labels
 from lvqscope.stages.classify_batch import classify_batch
 from lvqscope.stages.import_table import import_table
 from lvqscope.stages.predict_samples import predict_samples
+from lvqscope.ui.checklist import Check
 from lvqscope.workfiles.places import OBJECT_INDEX, PREDICTIONS
 from lvqscope.workfiles.predictions import read_predictions
 
@@ -51,20 +51,18 @@ def predicted(dataset):
     return read_predictions(results / PREDICTIONS).samples.set_index("class")
 
 
-def test_a_tables_sample_is_checked_by_the_rows_that_the_command_lists(tmp_path, monkeypatch, capsys):
+def test_a_tables_sample_is_checked_by_the_rows_that_the_command_lists(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table = pd.read_csv(STORED / "simulated.csv").sample(300, replace=True, random_state=0, ignore_index=True)
     table, truth = table.assign(sample="007", label=""), np.where(table.index % 4, "oak", "ash")
     table.to_csv("table.csv", index=False)
     entry = {"preset": "pollen", "table": "table.csv", "model": str(STORED / "table.npz")}
-    dataset, options = parse_config({"datasets": {"t": entry}}).datasets["t"], {"within": 8, "strict": False}
+    dataset = parse_config({"datasets": {"t": entry}}).datasets["t"]
 
     assert predicted(dataset).loc["oak", "high"] < 0.7
     with pytest.raises(InputError, match="The samples are 007"):
-        cli._check(dataset, Namespace(check="7", **options))
-    while not cli._check(dataset, Namespace(check="007", **options)) and " rows " in (
-        said := capsys.readouterr().out
-    ):
+        table_checklist(dataset, Check("7", 0.08))
+    while " rows " in (said := table_checklist(dataset, Check("007", 0.08))):
         rows = [int(number) - 1 for number in said.split(" rows ")[1].rstrip(".\n").split(", ")]
         table.loc[rows, "label"] = truth[rows]
         table.to_csv("table.csv", index=False)

@@ -37,7 +37,9 @@ def plan_check(
     if not 0 < within < 0.5:
         raise InputError(f"`within` is a share between 0 and 0.5, such as 0.03 for ±3 points, not {within}.")
     plan = _as_plan(objects, ["predicted", "confidence"])
-    plan = plan.assign(ask=plan.get("ask", False), trusted=trusted)
+    plan = plan.assign(
+        ask=plan.get("ask", False), known=plan.get("known", plan["label"] != ""), trusted=trusted
+    )
     classes = _classes(plan)
     strata = _strata(plan, classes)
     needed = strata.allocation(within, counted_classes(classes, not_counted))
@@ -66,13 +68,19 @@ def current_plan(stored: pd.DataFrame, objects: pd.DataFrame) -> pd.DataFrame | 
 
     It keeps the answers by which the objects were drawn, whatever the model has learned since. None if the
     objects have changed, apart from those that labels have brought in.
+
+    A label counts if its object was drawn, or was `known` before the draw. The drawn objects stand for all
+    others, so a mistake that is corrected among those would be corrected twice.
     """
     rows = pd.Index(stored["object_id"]).get_indexer(objects["object_id"])
     is_new = rows < 0
     if stored.empty or (~is_new).sum() < len(stored) or (objects["label"][is_new] == "").any():
         return None
     then = stored.iloc[rows].set_axis(objects.index)
+    known = then["known"] | is_new
     return objects.assign(
+        label=objects["label"].where(known | then["ask"], ""),
+        known=known,
         predicted=then["predicted"].mask(is_new, objects["label"]),
         confidence=then["confidence"],
         trusted=then["trusted"],

@@ -1,10 +1,11 @@
 """Give each accepted object its label, from its folder, its table row, a position, or the lack of a mark."""
 
+import numpy as np
 import pandas as pd
 
 from lvqscope.core.names import CUT, IN_FRAME, NOT_AN_OBJECT
 from lvqscope.evaluation.end_to_end import rows_of
-from lvqscope.evaluation.matching import match_labels
+from lvqscope.evaluation.matching import locate_labels, match_labels
 from lvqscope.io.marks import class_names, in_complete_frames, in_frames
 from lvqscope.io.spelling import respellings
 
@@ -38,7 +39,7 @@ def object_labels(
         extras = objects.index.isin(rows_of(objects, outcomes[~outcomes["is_mark"]], "detected"))
         labels.loc[extras, "label"] = NOT_AN_OBJECT
         labels.loc[extras & from_page, "chosen"] = IN_FRAME  # such a frame is no random draw
-        positions = positions[~_removed_from_complete_frames(positions)]
+    positions = without_outdated_removals(found, positions)
     marked, others = (class_names(positions[positions["in_full"] == full]) for full in (True, False))
     matched, problems = match_labels(
         found, without_sole_class(positions) if len(others) > 1 and not marked & others else positions
@@ -51,10 +52,16 @@ def object_labels(
     return labels.replace({"label": respellings(labels["label"])}), _worth_listing(problems, positions)
 
 
-def _removed_from_complete_frames(positions: pd.DataFrame) -> pd.Series:
-    """The lack of a mark says as much. Under a new detector, these labels could fall on a real neighbour."""
-    removed = (positions["label"] == NOT_AN_OBJECT) & (positions["chosen"] == IN_FRAME)
-    return removed & in_complete_frames(positions)
+def without_outdated_removals(found: pd.DataFrame, positions: pd.DataFrame) -> pd.DataFrame:
+    """Under a new detector, the label of debris that was removed from a complete frame can fall on a marked
+    neighbour."""
+    from_page = (positions["chosen"] == IN_FRAME) & in_complete_frames(positions)
+    removed = positions[from_page & (positions["label"] == NOT_AN_OBJECT)]
+    if removed.empty:
+        return positions
+    objects = found[found["accepted"]]
+    marked = locate_labels(objects, positions[from_page & positions["in_full"]])
+    return positions.drop(removed.index[np.isin(locate_labels(objects, removed), marked[marked >= 0])])
 
 
 def _worth_listing(problems: pd.DataFrame, positions: pd.DataFrame) -> pd.DataFrame:

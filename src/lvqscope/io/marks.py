@@ -52,7 +52,7 @@ def with_complete_frames(labels: pd.DataFrame | None, corrections: pd.DataFrame)
     )
     if labels is None or not class_names(labels):
         marks.loc[rows["what"] != What.COMPLETE, "label"] = ANY_OBJECT
-    if labels is None or labels.empty:
+    if labels is None:
         return marks.reset_index(drop=True)
     others = labels.assign(in_full=labels["in_full"] & ~in_frames(labels, complete))
     return pd.concat([others, marks], ignore_index=True)

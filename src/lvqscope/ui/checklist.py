@@ -9,48 +9,57 @@ import pandas as pd
 
 from lvqscope.api.checking import current_plan, plan_check
 from lvqscope.core.errors import InputError
-from lvqscope.core.names import NOT_AN_OBJECT, UNKNOWN_CLASS
 from lvqscope.core.wording import listed
 from lvqscope.workfiles.checks import read_checks, write_checks
-from lvqscope.workfiles.objects import StoredObjects
-from lvqscope.workfiles.places import OBJECT_INDEX, PREDICTIONS
-from lvqscope.workfiles.predictions import read_predictions
 
 
 @dataclass(frozen=True)
-class Checklist:
-    object_ids: pd.Series
-    """Of the objects that are still to be labelled, by their row and in random order."""
-    classes: list[str]
+class Check:
+    sample: str
+    within: float
+    """The ± that the shares should reach, as a share."""
+    strict: bool = False
+    """Whether to take nothing on the model's word."""
+
+
+def require_sample(name: str, objects: pd.DataFrame) -> None:
+    if not (objects["sample"] == name).any():
+        names = objects["sample"].unique().tolist()
+        raise InputError(f"No sample called {name} has objects. The samples are {listed(names, 12)}.")
 
 
 def draw_checklist(
-    results: Path,
+    objects: pd.DataFrame,
+    shares: pd.DataFrame,
     file: Path,
-    sample: str,
-    within: float,
-    may_trust: bool,
+    check: Check,
+    borrowed_model: bool,
     not_counted: Collection[str],
     seed: int,
-) -> Checklist:
-    """Start the sample's check, or extend it if its labels show the need. `file` keeps the plan."""
-    if not (results / PREDICTIONS).exists():
-        raise InputError("There is no model to check yet. Label some objects first, or give a `model`.")
-    predictions = read_predictions(results / PREDICTIONS)
-    objects = StoredObjects(results / OBJECT_INDEX).objects[["object_id"]].join(predictions.objects)
-    samples, objects = predictions.samples, objects[objects["sample"] == sample]
-    if objects.empty:
-        names = predictions.objects["sample"].unique().tolist()
-        raise InputError(f"No sample called {sample} has objects. The samples are {listed(names, 12)}.")
+) -> pd.Series:
+    """Start the check, or extend it if its labels show the need. `file` keeps the plan.
 
+    `objects` and `shares` are as predictions.csv and samples.csv. Returns the `object_id` of the objects
+    that are still to be labelled, in random order.
+    """
+    require_sample(check.sample, objects)
+    objects = objects[objects["sample"] == check.sample]
     plans = read_checks(file) if file.exists() else None
-    earlier = None if plans is None else current_plan(plans[plans["sample"] == sample], objects)
-    if earlier is None:
-        trusted = may_trust and not samples.loc[samples["sample"] == sample, "unfamiliar"].any()
+    plan = None if plans is None else current_plan(plans[plans["sample"] == check.sample], objects)
+    trusted = not (borrowed_model or check.strict)
+    if plan is None:
+        trusted &= not shares.loc[shares["sample"] == check.sample, "unfamiliar"].any()
+        plan = objects
     else:
-        trusted, objects = may_trust and earlier["trusted"].all(), earlier
-    plan = plan_check(objects, within, trusted=trusted, not_counted=not_counted, seed=seed)
-    write_checks(file, plan if plans is None else pd.concat([plans[plans["sample"] != sample], plan]))
-    waiting = plan.loc[plan["ask"] & (plan["label"] == ""), "object_id"]
-    classes = [name for name in samples["class"].unique() if name not in (NOT_AN_OBJECT, UNKNOWN_CLASS)]
-    return Checklist(waiting.sample(frac=1, random_state=np.random.default_rng(seed)), classes)
+        trusted &= plan["trusted"].all()
+
+    while True:
+        plan = plan_check(plan, check.within, trusted=trusted, not_counted=not_counted, seed=seed)
+        # A drawn object may have been labelled since the check began, which answers it.
+        answered = plan["ask"] & (plan["label"] != objects["label"])
+        plan["label"] = plan["label"].mask(answered, objects["label"])
+        waiting = plan.loc[plan["ask"] & (plan["label"] == ""), "object_id"]
+        if len(waiting) or not answered.any():
+            break
+    write_checks(file, plan if plans is None else pd.concat([plans[plans["sample"] != check.sample], plan]))
+    return waiting.sample(frac=1, random_state=np.random.default_rng(seed))

@@ -8,12 +8,13 @@ from lvqscope.io.csv_out import map_text, unescape, write_csv
 from lvqscope.io.tables import read_table
 
 _TEXT = ["object_id", "sample", "predicted"]
-_FLAGS = ["trusted", "ask"]
+_FLAGS = ["trusted", "ask", "known"]
+CHECK_COLUMNS = [*_TEXT, "confidence", *_FLAGS]
 
 
 def write_checks(path: Path, plans: pd.DataFrame) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_csv(plans[[*_TEXT, "confidence", *_FLAGS]].astype(dict.fromkeys(_FLAGS, int)), path)
+    write_csv(plans[CHECK_COLUMNS].astype(dict.fromkeys(_FLAGS, int)), path)
 
 
 def read_checks(path: Path) -> pd.DataFrame:
@@ -22,4 +23,7 @@ def read_checks(path: Path) -> pd.DataFrame:
     plans["confidence"] = table.numbers(table.require("confidence"))
     faulty = ~plans["confidence"].between(0, 1) | plans["object_id"].duplicated() | (plans["predicted"] == "")
     table.refuse(faulty.to_numpy(), "this is not as lvqscope wrote it. Delete the file and check again.")
-    return plans.assign(**{name: table.numbers(table.require(name)) == 1 for name in _FLAGS})
+    flags = _FLAGS if table.find("known") is not None else _FLAGS[:-1]  # earlier files lack it
+    return plans.assign(
+        **{"known": True} | {name: table.numbers(table.require(name)) == 1 for name in flags}
+    )[CHECK_COLUMNS]

@@ -1,76 +1,74 @@
-"""The page's file of labels, which other tabs, other servers and the user's editor may change at any time."""
+"""The page's file of labels, with whatever columns the user has added to it."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
-from filelock import FileLock
 
-from lvqscope.core.errors import InputError
 from lvqscope.evaluation.matching import locate_labels
-from lvqscope.io.labels import read_labels, write_labels
+from lvqscope.io.csv_out import map_text, unescape, write_csv
+from lvqscope.io.labels import read_labels
+from lvqscope.io.tables import read_table
 from lvqscope.ui.page.gallery import Answer, Answers, Gallery
+from lvqscope.ui.page.shared_table import SharedTable
 
-_PLACE = ["image", "page", "x", "y"]
-_LOCK_SECONDS = 5
+_COLUMNS = {"image": object, "x": float, "y": float, "label": object, "page": int, "chosen": object}
+_USERS = "user:"
+"""Stands before the names of the user's columns, so that none can be taken for one of ours."""
 
 
-class LabelFile:
-    """The answers in a file, by row of a gallery. For one thread at a time."""
+def label_table(path: Path, gallery: Gallery) -> SharedTable:
+    """Each line also has the `row` of its object in the gallery, or −1."""
+    empty = pd.DataFrame(columns=[*_COLUMNS, "row"]).astype(_COLUMNS | {"row": int})
+    return SharedTable(path, empty, list(_COLUMNS), partial(_read, gallery=gallery), _write)
 
-    def __init__(self, path: Path, gallery: Gallery) -> None:
-        self._path = path
-        self._gallery = gallery
-        self._all_objects = pd.concat([gallery.objects, gallery.rejected], ignore_index=True)
-        # The system lets go of this lock when its holder dies, so a killed server blocks nobody.
-        self._lock = FileLock(path.with_name(f".{path.name}.lock"), timeout=_LOCK_SECONDS)
-        self._content: bytes | None = None
-        self._lines = pd.DataFrame(columns=[*_PLACE, "label", "chosen", "row"])
-        self._answers: Answers = {}
 
-    def read(self) -> Answers:
-        """The answers now in the file. The same mapping is returned for as long as nothing changes."""
-        # Times and sizes can miss a change, on a network drive above all; the bytes cannot.
-        try:
-            content = self._path.read_bytes()
-        except FileNotFoundError:
-            content = None
-        except OSError as error:
-            raise InputError(f"{self._path}: cannot read the labels ({error}).") from error
-        if content != self._content:
-            lines = self._lines.iloc[:0] if content is None else read_labels(self._path, self._gallery.folder)
-            self._keep(lines.assign(row=locate_labels(self._all_objects, lines)), content)
-        return self._answers
+def with_users_cells(new: pd.DataFrame, old: pd.DataFrame) -> pd.DataFrame:
+    """A note on an object outlasts a change of its label. Both tables have `row`."""
+    notes = old.drop_duplicates("row").set_index("row").filter(regex=f"^{_USERS}")
+    return new.join(notes, on="row") if len(notes.columns) else new
 
-    def write(self, row: int, change: Callable[[Answer | None], Answer | None]) -> Answer | None:
-        """Change one object's answer on disk, and return the one it had. All other lines stay."""
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with self._lock:
-                previous = self.read().get(row)
-                answer = change(previous)
-                lines = self._lines[self._lines["row"] != row]
-                if answer is not None:
-                    line = self._gallery.objects.loc[[row], _PLACE].assign(**answer._asdict(), row=row)
-                    lines = pd.concat([lines, line], ignore_index=True) if len(lines) else line
-                write_labels(self._path, lines)
-                self._keep(lines, self._path.read_bytes())
-        except OSError as error:  # the lock's timeout is one too
-            raise InputError(f"{self._path}: cannot save the label ({error}).") from error
-        return previous
 
-    def _keep(self, lines: pd.DataFrame, content: bytes | None) -> None:
-        answers: dict[int, Answer] = {}
-        disputed = set()
-        for row, label, chosen in zip(
-            *(lines[name].tolist() for name in ("row", "label", "chosen")), strict=True
-        ):
-            if not 0 <= row < len(self._gallery.objects):
-                continue
-            # A new segmentation can bring several lines to one object. If they disagree, ask again.
-            if row not in answers or not answers[row].label:
-                answers[row] = Answer(label, chosen)
-            elif label not in ("", answers[row].label):
-                disputed.add(row)
-        self._answers = {row: answer for row, answer in answers.items() if row not in disputed}
-        self._lines, self._content = lines, content
+def answers_in(lines: pd.DataFrame) -> Answers:
+    answers: dict[int, Answer] = {}
+    disputed = set()
+    for row, label, chosen in zip(
+        *(lines[name].tolist() for name in ("row", "label", "chosen")), strict=True
+    ):
+        if row < 0:
+            continue
+        # A new segmentation can bring several lines to one object. If they disagree, ask again.
+        if row not in answers or not answers[row].label:
+            answers[row] = Answer(label, chosen)
+        elif label not in ("", answers[row].label):
+            disputed.add(row)
+    return {row: answer for row, answer in answers.items() if row not in disputed}
+
+
+def _read(path: Path, gallery: Gallery) -> pd.DataFrame:
+    labels = read_labels(path, gallery.folder)[list(_COLUMNS)]
+    rows = locate_labels(pd.concat([gallery.objects, gallery.rejected], ignore_index=True), labels)
+    labels = labels.assign(row=np.where(rows < len(gallery.objects), rows, -1))
+
+    table = read_table(path, text=list(_COLUMNS))
+    ours = {table.find(name) for name in _COLUMNS}
+    if not (theirs := [column for column in range(len(table.names)) if column not in ours]):
+        return labels
+    table = read_table(path, text=table.names)
+    cells: dict[str, pd.Series] = {}
+    for column in theirs:
+        name = _USERS + unescape(table.names[column])
+        cells[f"{name} {column + 1}" if name in cells else name] = map_text(table.text(column), unescape)
+    # A line without a position is a note, which `read_labels` passes over.
+    placed = np.isfinite(table.numbers(table.require("x")))
+    notes = pd.DataFrame(
+        {"image": table.text(table.find("image")), "label": "", "page": 1, "chosen": "", "row": -1}
+    )
+    lines = pd.concat([labels.set_axis(table.lines[placed]), notes[~placed]]).sort_index()
+    return lines.assign(**cells)
+
+
+def _write(path: Path, lines: pd.DataFrame) -> None:
+    theirs = [name for name in lines.columns if name.startswith(_USERS)]
+    write_csv(lines[[*_COLUMNS, *theirs]].rename(columns=lambda name: name.removeprefix(_USERS)), path)

@@ -26,7 +26,7 @@ class Opinion:
 
     def __init__(self, refitter: Refitter, rows: Array, labelled: Array, labels: Array) -> None:
         self.model, held_out = refitter.fit(labelled, labels)
-        self._rows = rows
+        self.rows = rows
         evidence = refitter.classify(self.model, rows)
         places, codes = np.searchsorted(rows, labelled), np.searchsorted(self.model.classes, labels)
 
@@ -41,12 +41,12 @@ class Opinion:
         self.typical = [self._example(self._commonest(code)) for code in range(len(self.model.classes))]
 
     def probabilities(self, rows: Array) -> Array:
-        return self._probabilities[np.searchsorted(self._rows, rows)]
+        return self._probabilities[np.searchsorted(self.rows, rows)]
 
     def nearest(self, row: int, label: str) -> list[Example]:
         """The nearest prototype of the likeliest classes and of `label`; none if the row was not at hand."""
-        place = np.searchsorted(self._rows, row)
-        if place == len(self._rows) or self._rows[place] != row:
+        place = np.searchsorted(self.rows, row)
+        if place == len(self.rows) or self.rows[place] != row:
             return []
         codes = np.argsort(-self._probabilities[place])
         codes = codes[(np.arange(len(codes)) < _NEAREST_CLASSES) | (self.model.classes[codes] == label)]

@@ -47,11 +47,23 @@ def estimate_accuracy(refitter: Refitter, answers: Answers) -> Accuracy | None:
     for tested in np.array_split(drawn, _FOLDS):
         predicted = refitter.predict(np.delete(rows, tested), np.delete(labels, tested), rows[tested])
         right += int(np.sum(predicted == labels[tested]))
-    wrong = len(drawn) - right
+    return _accuracy(right, len(drawn))
+
+
+def accuracy_of_given_model(predicted: Array, answers: Answers) -> Accuracy | None:
+    """The same for a model that has seen none of the labels. It has `predicted` each row."""
+    hits = [
+        predicted[row] == label for row, (label, chosen) in answers.items() if label and chosen == "random"
+    ]
+    return _accuracy(sum(hits), len(hits)) if len(hits) >= _FEWEST_TESTED else None
+
+
+def _accuracy(right: int, tested: int) -> Accuracy:
+    wrong = tested - right
     # Clopper and Pearson's interval holds for few objects and for shares near one.
     low = betaincinv(right, wrong + 1, 0.025) if right else 0.0
     high = betaincinv(right + 1, wrong, 0.975) if wrong else 1.0
-    return Accuracy(right / len(drawn), float(low), float(high), len(drawn))
+    return Accuracy(right / tested, float(low), float(high), tested)
 
 
 def estimate_gain(selector: Selector, answers: Answers) -> Gain | None:

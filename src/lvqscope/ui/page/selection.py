@@ -6,11 +6,13 @@ from collections.abc import Callable, Container
 import numpy as np
 
 from lvqscope.core.arrays import Array, Features
+from lvqscope.models.distances import squared_euclidean
 from lvqscope.models.settings import ClassifierSettings
 from lvqscope.ui.page.gallery import Answers, Chosen, labelled
+from lvqscope.ui.page.looks import Looks
 from lvqscope.ui.page.opinion import Opinion
 from lvqscope.ui.page.refitter import Refitter
-from lvqscope.ui.page.varied import representatives, unlikeness
+from lvqscope.ui.page.varied import representatives
 
 _SET_ASIDE = 0.05
 _SURVEYED = 1_500
@@ -40,12 +42,15 @@ class Selector:
         self.refitter = Refitter(read_features, settings, seed)
         self.opinion: Opinion | None = None
         rng = np.random.default_rng(seed)
-        self._set_aside, self._others = np.split(rng.permutation(size), [round(size * _SET_ASIDE)])
+        self.set_aside, self._others = np.split(rng.permutation(size), [round(size * _SET_ASIDE)])
         self._eligible = np.isin(np.arange(size), self._others)
 
         self.surveyed = np.sort(rng.permutation(size)[:_SURVEYED])
         self.refitter.hold(self.surveyed)
-        distances = unlikeness(self.refitter.features(self.surveyed))
+        features = self.refitter.features(self.surveyed)
+        self.looks = Looks(features, seed)
+        points = self.looks.points(features)
+        distances = squared_euclidean(points, points)
         self._varied = self.surveyed[representatives(distances, self._eligible[self.surveyed], _MOST_VARIED)]
 
         self._doubtful = np.empty(0, dtype=int)
@@ -71,6 +76,11 @@ class Selector:
         # A margin says nothing about a class that has not been seen, so variety lasts while classes turn up.
         self._exploring = len(rows) <= firsts.max() + _WITHOUT_NEW_CLASS
 
+    def follow(self, confidence: Array) -> None:
+        """In place of `refit`, for a model that is given: its `confidence` in each row."""
+        order = np.argsort(confidence, kind="stable")
+        self._doubtful, self._exploring = order[self._eligible[order]], False
+
     def pick(self, *taken: Container[object]) -> Pick | None:
         """The next row that is in none of `taken`, and why it was chosen."""
         self._picks += 1
@@ -86,7 +96,7 @@ class Selector:
 
     def draw(self, *taken: Container[object]) -> Pick | None:
         """The next random row that is in none of `taken`."""
-        return _first(self._set_aside, "random", taken)
+        return _first(self.set_aside, "random", taken)
 
 
 def _first(rows: Array, chosen: Chosen, taken: tuple[Container[object], ...]) -> Pick | None:

@@ -1,30 +1,25 @@
 """The labelling page's web server: for one user, on this machine."""
 
-import hashlib
 import logging
 import webbrowser
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 from urllib.parse import urlsplit
 
-import pandas as pd
 import waitress
-from flask import Blueprint, Flask, Response, abort, jsonify, request
+from flask import Flask, Response, abort, jsonify, request
+from pydantic import ValidationError
 from threadpoolctl import threadpool_limits
-from werkzeug.exceptions import BadRequest, HTTPException
+from werkzeug.exceptions import HTTPException
 
 from lvqscope.core.errors import InputError
-from lvqscope.core.names import NOT_AN_OBJECT
-from lvqscope.io.spelling import tidy
-from lvqscope.ui.page.gallery import Answer, Chosen, Gallery
-from lvqscope.ui.page.pictures import Pictures
-from lvqscope.ui.page.session import Session
+from lvqscope.ui.page.desk import Desk, Project
+from lvqscope.ui.page.routes import describe, routes
+from lvqscope.ui.page.shared_table import ConflictError
 
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
-_LONGEST_REQUEST = 10_000
+_LONGEST_REQUEST = 2_000_000
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -34,63 +29,59 @@ _HEADERS = {
 
 
 def serve(
-    gallery: Gallery,
-    labels_file: Path,
+    project: Project,
+    current: bool,
     port: int,
     open_browser: bool,
     classes: Sequence[str] = (),
-    checklist: Sequence[int] | None = None,
+    view: str = "",
 ) -> None:
-    """Serve the page until Ctrl-C. Port 0 takes any free one."""
+    """Serve the page until Ctrl-C. Port 0 takes any free one. `view` is the address's part after the #."""
     # A refit must leave a core to the requests, and a queue of a few pictures is no cause for a warning.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    with threadpool_limits(1), closing(Session(gallery, labels_file, checklist)) as session:
-        app = create_app(session, classes)
+    with threadpool_limits(1), closing(Desk(project, current, classes)) as desk:
         try:
             server: Any = waitress.create_server(
-                app, host="127.0.0.1", port=port, threads=8, max_request_body_size=_LONGEST_REQUEST
+                create_app(desk),
+                host="127.0.0.1",
+                port=port,
+                threads=8,
+                max_request_body_size=_LONGEST_REQUEST,
             )
         except OSError as error:
             raise InputError(
                 f"Cannot use port {port} ({error.strerror}). Choose another with --port."
             ) from error
-        address = f"http://127.0.0.1:{server.effective_port}/"
-        print(
-            f"Label {gallery.name} at {address}\nLabels are saved in {labels_file}. Stop with Ctrl-C.",
-            flush=True,
-        )
+        address = f"http://127.0.0.1:{server.effective_port}/{view and '#'}{view}"
+        print(f"Label {desk.tools.gallery.name} at {address}")
+        print(f"Labels are saved in {project.files.labels}. Stop with Ctrl-C.", flush=True)
         if open_browser:
             webbrowser.open(address)
         server.run()
 
 
-def create_app(session: Session, classes: Sequence[str] = ()) -> Flask:
-    gallery = session.gallery
-    key = _key(gallery)
+def create_app(desk: Desk) -> Flask:
     app = Flask(__name__)
+    app.config["DESK"] = desk
     app.before_request(_refuse_other_sites)
-    app.register_blueprint(_gallery_routes(session), url_prefix=f"/gallery/{key}")
+    app.register_blueprint(routes)
 
     @app.get("/")
     def page() -> Response:
         return app.send_static_file("index.html")
 
     @app.get("/gallery")
-    def describe() -> Response:
-        size, names = len(gallery.objects), [tidy(name) for name in classes if name.strip()]
-        return jsonify(key=key, name=gallery.name, size=size, classes=names, not_an_object=NOT_AN_OBJECT)
-
-    @app.route("/gallery/<path:_>", methods=["GET", "POST"])
-    def other_gallery(_: str) -> Response:
-        abort(409, "The objects have changed since this page was opened. Reload it.")
+    def gallery() -> Response:
+        return jsonify(describe(desk))
 
     @app.errorhandler(HTTPException)
     def refusal(error: HTTPException) -> Response:
         return Response(error.description, error.code, mimetype="text/plain")
 
-    @app.errorhandler(InputError)
-    def file_problem(error: InputError) -> Response:
-        return Response(str(error), 500, mimetype="text/plain")
+    for kind, status in ((ValidationError, 400), (ConflictError, 409), (InputError, 500)):
+        app.register_error_handler(
+            kind, lambda error, status=status: Response(str(error), status, mimetype="text/plain")
+        )
 
     @app.after_request
     def protect(response: Response) -> Response:
@@ -98,48 +89,6 @@ def create_app(session: Session, classes: Sequence[str] = ()) -> Flask:
         return response
 
     return app
-
-
-def _gallery_routes(session: Session) -> Blueprint:
-    routes = Blueprint("gallery", __name__)
-    pictures = Pictures(session.gallery)
-    draw = {
-        "close-up": pictures.close_up,
-        "surroundings": pictures.surroundings,
-        "thumbnail": session.gallery.thumbnail,
-    }
-
-    def checked(row: object) -> int:
-        if not (isinstance(row, int) and 0 <= row < len(session.gallery.objects)):
-            abort(400, "There is no such object.")
-        return row
-
-    @routes.get("/status")
-    def status() -> Response:
-        return jsonify(session.status())
-
-    @routes.post("/next")
-    def next_question() -> Response:
-        showing = _field("showing")
-        return jsonify(session.next_question(_field("mode"), None if showing is None else checked(showing)))
-
-    @routes.post("/answer")
-    def answer() -> Response:
-        previous = session.answer(checked(_field("row")), _answer([_field("label"), _field("chosen")]))
-        return jsonify(previous=previous, status=asdict(session.status()))
-
-    @routes.post("/undo")
-    def undo() -> Response:
-        previous = _field("previous")
-        session.restore(checked(_field("row")), None if previous is None else _answer(previous))
-        return jsonify(status=asdict(session.status()))
-
-    @routes.get("/<any('close-up', surroundings, thumbnail):kind>/<int:row>.jpg")
-    def picture(kind: str, row: int) -> Response:
-        headers = {"Cache-Control": "private, max-age=3600"}
-        return Response(draw[kind](checked(row)), mimetype="image/jpeg", headers=headers)
-
-    return routes
 
 
 def _refuse_other_sites() -> None:
@@ -152,23 +101,3 @@ def _refuse_other_sites() -> None:
     # Browsers send no Origin for pictures and scripts. A link to the page itself is harmless.
     if request.path != "/" and request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin"):
         abort(403, "Requests from other sites are refused.")
-
-
-def _key(gallery: Gallery) -> str:
-    """Changes whenever a row comes to mean another object."""
-    places = pd.util.hash_pandas_object(gallery.objects[["image", "page", "x", "y"]]).to_numpy()
-    return hashlib.sha256(bytes(gallery.folder.resolve()) + places.tobytes()).hexdigest()[:16]
-
-
-def _field(name: str) -> Any:
-    body = request.get_json()
-    if not (isinstance(body, dict) and name in body):
-        abort(400, f"The request lacks {name!r}.")
-    return body[name]
-
-
-def _answer(pair: object) -> Answer:
-    match pair:
-        case [str(label), str(chosen)] if chosen in get_args(Chosen):
-            return Answer(tidy(label), chosen)
-    raise BadRequest("An answer is a label, with the reason why its object was chosen.")

@@ -2,20 +2,7 @@
 
 import numpy as np
 
-from lvqscope.core.arrays import Array, Features
-from lvqscope.models.distances import squared_euclidean
-from lvqscope.models.inputs import JoinedColumns
-from lvqscope.models.scaling import Scaler
-from lvqscope.ui.page.refitter import PICTURES
-
-
-def unlikeness(features: Features) -> Array:
-    """The distances between a few thousand objects, with each component given the same say."""
-    layout = JoinedColumns.of(features, PICTURES)
-    joined = layout.joined(features, slice(None))
-    weights = np.repeat(1 / np.sqrt(layout.widths * len(layout.widths)), layout.widths).astype(np.float32)
-    points = Scaler.fit(joined).transform(joined) * weights
-    return squared_euclidean(points, points)
+from lvqscope.core.arrays import Array
 
 
 def representatives(distances: Array, eligible: Array, count: int) -> Array:

@@ -1,26 +1,33 @@
-// The classes and their keys. The browser remembers their order, so that a key keeps its meaning
-// from one day to the next, and in every tab.
+// The classes with their keys and colours, as the server last told them.
 
+import { coloured, element } from "./dom.js";
 import { gallery } from "./server.js";
+import { status } from "./status.js";
 
-const KEYS = [..."1234567890abcdefghijkmopqsuvwy"]; // l, n, r, t, x and z are commands
-const STORED = `classes of ${gallery.name}`;
+// After Okabe and Ito, so that they stay apart under colour blindness, and light enough for a dark field.
+const PALETTE = ["#f0e442", "#ff7ac6", "#56b4e9", "#ff8c1a", "#00c894", "#b39dff"];
+const GOLDEN_ANGLE = 137.5;
+const NO_CLASS = "#ffffff";
+const DEBRIS = "#9aa5ad";
 
-export const names = () => JSON.parse(localStorage.getItem(STORED)) ?? [];
-export const keyOf = (name) => (name === gallery.not_an_object ? "x" : (KEYS[names().indexOf(name)] ?? ""));
-export const classOf = (key) => (key === "x" ? gallery.not_an_object : names()[KEYS.indexOf(key)]);
-export const shown = (name) => (name === gallery.not_an_object ? "Not an object" : name);
+export const folded = (name) => name.toLowerCase().replaceAll("_", " ");
 
-const folded = (name) => name.toLowerCase().replaceAll("_", " ");
+const entry = (name) => status.classes.find((one) => folded(one.name) === folded(name));
+
+export const names = () => status.classes.map(({ name }) => name);
 export const find = (text) => [...names(), gallery.not_an_object].find((name) => folded(name) === folded(text));
+export const shown = (name) => (name === gallery.not_an_object ? "Not an object" : name);
+export const keyOf = (name) => (name === gallery.not_an_object ? "x" : (entry(name)?.key ?? ""));
 
-/** A known class keeps its place and takes the new spelling. `first` get the first keys. */
-export function add(more, first = []) {
-  const all = new Map([...first, ...names(), ...more].map((name) => [folded(name), name]));
-  all.delete(folded(gallery.not_an_object));
-  localStorage.setItem(STORED, JSON.stringify([...all.values()]));
+export function classOf(key) {
+  return key === "x" ? gallery.not_an_object : status.classes.find((one) => one.key === key)?.name;
 }
 
-export function remove(name) {
-  localStorage.setItem(STORED, JSON.stringify(names().filter((other) => other !== name)));
+export function colourOf(name) {
+  const index = entry(name)?.colour;
+  if (index === undefined) return name ? DEBRIS : NO_CLASS;
+  return PALETTE[index] ?? `hsl(${index * GOLDEN_ANGLE} 85% 68%)`;
 }
+
+export const keyCap = (name) =>
+  coloured(element("kbd", { className: "coloured" }, keyOf(name).toUpperCase()), colourOf(name));

@@ -1,152 +1,89 @@
-// What keys and clicks do. The page moves on only after the server has put the answer on disk.
+// Starts the page, and passes keys and clicks on to the view that is showing.
 
+import "./cards.js";
+import "./frames.js";
+import "./grid.js";
+import "./progress.js";
+import "./samples.js";
+
+import { act, enqueue, undo } from "./actions.js";
+import { markClass } from "./class_panel.js";
 import * as classes from "./classes.js";
-import { ask, gallery } from "./server.js";
-import { drawCard, drawClasses, drawError, drawProgress, part, withPictures } from "./view.js";
+import { part } from "./dom.js";
+import { gallery } from "./server.js";
+import { keepRefreshing, onStatus, refresh, status } from "./status.js";
+import { updateResults } from "./update.js";
+import { current, exists, go, goToAddress } from "./views.js";
 
-const POLL_MS = 1500;
-
-let mode = "label";
-let card = null; // on screen
-let ahead = []; // promises of the cards to come, whose pictures load while the user looks at this one
-let counts = new Map();
-let busy = false;
-const history = [];
-
-async function fetchCard() {
-  const next = await ask("next", { mode, showing: card?.row ?? null });
-  return next && withPictures(next);
-}
-
-function show(next) {
-  card = next;
-  drawCard(card, mode);
-  if (card && !ahead.length) ahead.push(fetchCard().catch(() => null));
-}
-
-async function advance() {
-  show((await ahead.shift()) ?? (await fetchCard()));
-}
-
-function showStatus(status) {
-  counts = new Map(status.counts);
-  classes.add([...counts.keys()]);
-  drawClasses(counts);
-  drawProgress(status);
-}
-
-/** One action at a time: a key pressed during another was meant for an object not yet seen. */
-async function act(action) {
-  if (busy) return;
-  busy = true;
-  try {
-    await action();
-    drawError("");
-  } catch (error) {
-    drawError(error.message);
-  } finally {
-    busy = false;
-  }
-}
-
-async function store(what, question, confirmation) {
-  part("saved").textContent = "";
-  const reply = await ask(what, question).catch((error) => {
-    throw new Error(`Not saved. ${error.message}`);
+const switchTo = (name) =>
+  enqueue(() => {
+    markClass(null);
+    return go(name);
   });
-  part("saved").textContent = confirmation;
-  showStatus(reply.status);
-  return reply;
-}
-
-const label = (name) =>
-  act(async () => {
-    if (!card) return advance();
-    const confirmation = name ? `✓ Saved as “${classes.shown(name)}”` : "Skipped";
-    const { previous } = await store("answer", { row: card.row, label: name, chosen: card.chosen }, confirmation);
-    history.push({ card, mode, previous });
-    part("undo").disabled = false;
-    await advance();
-  });
-
-const skip = () => label(mode === "review" ? card?.label : "");
-
-const undo = () =>
-  act(async () => {
-    const last = history.at(-1);
-    if (!last) return;
-    await store("undo", { row: last.card.row, previous: last.previous }, "Undone");
-    history.pop();
-    part("undo").disabled = !history.length;
-    ahead = card && last.mode === mode ? [card, ...ahead] : [];
-    mode = last.mode;
-    show(last.card);
-  });
-
-const setMode = (wanted) =>
-  act(async () => {
-    if (card && wanted === mode) return;
-    [mode, card, ahead] = [wanted, null, []];
-    await advance();
-  });
+const update = () => act(() => updateResults("samples"));
 
 const COMMANDS = new Map([
-  [" ", skip],
   ["z", undo],
+  ["ctrl+z", undo],
   ["backspace", undo],
-  ["l", () => setMode("label")],
-  ["t", () => setMode("test")],
-  ["r", () => setMode("review")],
   ["n", () => part("class-name").focus()],
+  ["u", update],
 ]);
+for (const button of document.querySelectorAll("[data-view]")) {
+  const name = button.dataset.view;
+  button.hidden = !exists(name);
+  button.onclick = () => switchTo(name);
+  if (exists(name)) COMMANDS.set(name[0], button.onclick);
+}
+
+function keyOf(event) {
+  if (event.ctrlKey || event.metaKey) return `ctrl+${event.key.toLowerCase()}`;
+  // The top row counts as digits on every layout, also where digits need Shift.
+  return event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase();
+}
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") part("class-name").blur();
-  if (event.target === part("class-name") || event.ctrlKey || event.metaKey || event.altKey) return;
-  // The top row counts as digits on every layout, also where digits need Shift.
-  const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase();
+  const { target } = event;
+  if (!current || document.querySelector("dialog[open]") || event.altKey) return;
+  if (target.matches("input:not([type=checkbox]), select")) return void (event.key === "Escape" && target.blur());
+  // These work whatever has been reached with the Tab key.
+  if (target.matches("button, a, input") && [" ", "Enter"].includes(event.key)) return;
+  const key = keyOf(event);
   const name = classes.classOf(key);
-  const command = name ? () => label(name) : COMMANDS.get(key);
+  const command = name ? () => current.choose?.(name) : (current.keys?.get(key) ?? COMMANDS.get(key));
   if (!command) return;
   event.preventDefault();
-  if (!event.repeat) command();
+  if (!event.repeat) command(event);
 });
 
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("button");
-  button?.blur(); // or Enter would press it again
-  if (button?.matches(".choice")) label(button.value);
-  if (button?.matches(".mode")) setMode(button.value);
-  if (button?.matches(".remove")) {
-    classes.remove(button.value);
-    drawClasses(counts);
-    drawCard(card, mode);
-  }
-});
+// The second click of a double click would be about the next object, sheet or frame, which nobody has seen.
+document.addEventListener(
+  "click",
+  (event) => {
+    const button = event.target.closest("button");
+    if (event.detail) button?.blur(); // or Space would press it again
+    if (event.detail > 1 && event.target.closest(".choice, .main, #skip, #complete-labelled, canvas")) event.stopPropagation();
+    else if (button?.matches(".choice")) current.choose?.(button.value);
+  },
+  { capture: true },
+);
 
-part("class-form").addEventListener("submit", (event) => {
-  event.preventDefault();
-  const input = part("class-name");
-  const text = input.value.trim().replace(/\s+/g, " ");
-  const known = classes.find(text);
-  input.value = "";
-  input.blur();
-  if (known) label(known);
-  else if (text) classes.add([text]);
-  drawClasses(counts);
-});
+// The keys are commands again once a list, a box or a slider has been used.
+document.addEventListener("change", ({ target }) => target.matches("select, [type=checkbox], [type=range]") && target.blur());
 
-part("reject").onclick = () => label(gallery.not_an_object);
-part("skip").onclick = skip;
 part("undo").onclick = undo;
-
+part("update").onclick = update;
 part("dataset").textContent = gallery.name;
 document.title = `${gallery.name} · lvqscope`;
-classes.add([], gallery.classes);
-await act(async () => {
-  showStatus(await ask("status"));
-  await advance();
-});
+addEventListener("hashchange", () => enqueue(() => goToAddress("label")));
+
+await refresh();
 if (!classes.names().length) part("class-name").focus();
-// The model is refitted in the background, and other tabs add labels. Only actions report errors.
-setInterval(() => ask("status").then(showStatus, () => {}), POLL_MS);
+onStatus((latest) => current?.onStatus?.(latest));
+const { problem } = status.update;
+const isNew = gallery.has_frames && !status.labelled;
+await enqueue(async () => {
+  await goToAddress(gallery.has_model ? "samples" : isNew ? "frames" : "label");
+  if (problem) throw new Error(`The results could not be updated. ${problem}`);
+});
+keepRefreshing();

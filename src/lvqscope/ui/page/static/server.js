@@ -3,22 +3,25 @@
 
 export const gallery = await (await fetch("gallery")).json();
 
+export const CONFLICT = 409;
+export const GALLERY_GONE = 410;
+
+export const address = (what) => `gallery/${gallery.key}/${what}`;
+
+/** An error has the response's `status`, if there was one. */
 export async function ask(what, question) {
   const options = question && {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(question),
   };
-  const response = await fetch(`gallery/${gallery.key}/${what}`, options).catch(() => {
+  const response = await fetch(address(what), options).catch(() => {
     throw new Error("The server does not answer. Is “lvqscope label” still running?");
   });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
   return response.json();
 }
 
-export function picture(kind, row) {
-  const image = new Image();
-  image.alt = "This picture cannot be read";
-  image.src = `gallery/${gallery.key}/${kind}/${row}.jpg`;
-  return image;
+export function picture(what) {
+  return Object.assign(new Image(), { alt: "This picture cannot be read", src: address(what) });
 }

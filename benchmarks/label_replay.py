@@ -1,0 +1,237 @@
+"""From raw frames to shares on the labelling page, with the publishers' marks in place of a user.
+
+Every step is a request to the page's server, and every update a run of the pipeline with default settings.
+A click and a key press count one each.
+"""
+
+import argparse
+import shutil
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import chdir, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.end_to_end import true_shares
+from benchmarks.pipeline import FOLDER, run_pipeline
+from benchmarks.real_data import DATA
+from lvqscope.core.detection import Detection, Mark
+from lvqscope.core.frames import FrameRef
+from lvqscope.core.names import NOT_AN_OBJECT
+from lvqscope.evaluation.detection import match_marks
+from lvqscope.io.images import read_frame
+from lvqscope.planning.config import load_config
+from lvqscope.runner.labelling import page_project
+from lvqscope.ui.page.desk import Desk
+from lvqscope.ui.page.server import create_app
+
+MARKED_OBJECTS = 100
+"""As the page advises."""
+LABELLED_HEADS = 40
+WITHIN = (5, 3)
+OPENCASA_DEAD = {"sample7": 0.32, "sample12": 0.39, "sample29": 0.24}
+
+
+class User:
+    """Works the page, and counts the clicks."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.clicks, self.waited = desk, 0, 0.0
+        self._client, self._chosen = create_app(desk).test_client(), ""
+
+    def ask(self, what: str, clicks: int = 0, **body: Any) -> Any:
+        self.clicks += clicks
+        address = f"/gallery/{self._client.get('/gallery').json['key']}/{what}"
+        reply = self._client.post(address, json=body) if clicks or body else self._client.get(address)
+        if reply.status_code not in (200, 409):
+            raise RuntimeError(reply.text)
+        return reply.json
+
+    def name_classes(self, names: Sequence[str]) -> None:
+        for name in names:
+            self.ask("classes", 1, new=name)
+
+    def update(self) -> None:
+        start = time.perf_counter()
+        self.ask("update", 1)
+        self.desk.wait()
+        self.waited += time.perf_counter() - start
+        if self.desk.update.problem:
+            raise RuntimeError(self.desk.update.problem)
+
+    def answer(self, mode: Any, class_of: Callable[[int], str], most: int = 10**6) -> None:
+        self.clicks += 1
+        for _ in range(most):
+            if not (question := self.ask("next", mode=mode)):
+                return
+            row = question["row"]
+            self.ask(
+                "answer", 1, row=row, label=class_of(row), chosen=question["chosen"], seen=question["label"]
+            )
+            if mode == "label":
+                self.desk.tools.session.learner.wait()
+
+    def correct(self, number: int, truth: pd.DataFrame) -> None:
+        """Makes the frame agree with the marks, by fixing its faults or by labelling all, whichever is less."""
+        self.desk.tools.session.learner.wait()
+        objects = self.ask(f"frames/{number}")["objects"]
+        matches = _matches(objects, truth)
+        shown = [one["label"] or one["guess"] for one in objects]
+        right = [
+            match >= 0 and shown[match] == label for match, label in zip(matches, truth["label"], strict=True)
+        ]
+        extras = [
+            n
+            for n, one in enumerate(objects)
+            if not one["reason"] and shown[n] != NOT_AN_OBJECT and n not in matches
+        ]
+        label_all = len(extras) > sum(right)
+
+        for index in np.argsort(truth["label"].to_numpy() != self._chosen, kind="stable"):
+            if label_all or not right[index]:
+                mark = truth.iloc[index]
+                self.clicks += mark.label != self._chosen
+                self._chosen = mark.label
+                tool = "put" if matches[index] >= 0 else "split"
+                where = mark if tool == "split" else objects[matches[index]]
+                self.ask(f"frames/{number}/click", 1, tool=tool, x=where["x"], y=where["y"], label=mark.label)
+        frame = self.ask(f"frames/{number}")
+        guesses = {one["row"]: one["guess"] for one in objects}
+        if not label_all:
+            for one in frame["objects"]:
+                if not (one["reason"] or one["label"]) and one["row"] in {objects[n]["row"] for n in extras}:
+                    self.ask(f"frames/{number}/click", 1, tool="remove", x=one["x"], y=one["y"])
+            frame = self.ask(f"frames/{number}")
+        shown = [
+            one["label"] or (NOT_AN_OBJECT if label_all else guesses.get(one["row"], ""))
+            for one in frame["objects"]
+        ]
+        self.ask(f"frames/{number}/complete", 1, version=frame["version"], shown=shown)
+
+    def report(self, step: str, truth: pd.Series, by_hand: int) -> None:
+        """`truth` has one class's share in each sample."""
+        name = truth.name
+        shares = {
+            one["name"]: next(s for s in one["shares"] if s["name"] == name) for one in self.ask("samples")
+        }
+        cells = ", ".join(
+            f"{100 * shares[sample]['fraction']:.1f} ({100 * shares[sample]['low']:.0f}–{100 * shares[sample]['high']:.0f})"
+            for sample in truth.index
+        )
+        error = np.mean([abs(shares[sample]["fraction"] - share) for sample, share in truth.items()])
+        print(
+            f"| {step} | {self.clicks} | {self.clicks / by_hand:.0%} | {100 * error:.1f} | {cells} | {self.waited:.0f} |",
+            flush=True,
+        )
+
+
+def _matches(objects: Sequence[dict[str, Any]], truth: pd.DataFrame) -> list[int]:
+    """For each mark its object, or −1. An outline that lies well off a mark's centre is not its own."""
+    numbers = [n for n, one in enumerate(objects) if not one["reason"]]
+    found = [Detection(objects[n]["x"], objects[n]["y"], 0, 0, 0, np.empty(0)) for n in numbers]
+    marks = [
+        Mark(x, y, (0.6 * length, 0.6 * length)) for x, y, length in truth[["x", "y", "length"]].to_numpy()
+    ]
+    return [numbers[match] if match >= 0 else -1 for match in match_marks(marks, found, 0)]
+
+
+def true_classes(objects: pd.DataFrame, truth: pd.DataFrame) -> list[str]:
+    """What the publisher would call each object."""
+    classes = [NOT_AN_OBJECT] * len(objects)
+    for image, rows in objects.groupby("image").indices.items():
+        own = truth[truth["image"] == Path(image).name]
+        marks = [Mark(x, y, (length, length)) for x, y, length in own[["x", "y", "length"]].to_numpy()]
+        found = [Detection(x, y, 0, 0, 0, np.empty(0)) for x, y in objects[["x", "y"]].to_numpy()[rows]]
+        for match, label in zip(match_marks(marks, found, 0), own["label"], strict=True):
+            if match >= 0:
+                classes[rows[match]] = label
+    return classes
+
+
+@contextmanager
+def new_user(name: str, preset: str, seed: int) -> Iterator[User]:
+    folder = FOLDER / f"{name}_replay"
+    shutil.rmtree(folder / "labels", ignore_errors=True)
+    config = {"seed": seed, "datasets": {name: {"preset": preset, "frames": str(DATA / name / "frames")}}}
+    run_pipeline(folder, config, "features")
+    with chdir(folder):
+        file = Path("config.yaml")
+        project = page_project(file, load_config(file).datasets[name])
+        with closing(Desk(project, current=False)) as desk:
+            yield User(desk)
+
+
+def heading(name: str, truth: pd.Series, by_hand: int) -> None:
+    shares = ", ".join(f"{100 * share:.1f}" for share in truth)
+    print(f"\n{name}: {by_hand} objects. Share of {truth.name} in {', '.join(truth.index)}: {shares}")
+    print(
+        "| After | Clicks | Of those by hand | Mean error | Shares, % | Seconds waited |\n|---|---|---|---|---|---|"
+    )
+
+
+def replay_marks(name: str, reported: str, seed: int) -> None:
+    marks = pd.read_csv(DATA / name / "truth.csv")
+    truth = true_shares(name).unstack(fill_value=0)[reported]
+    heading(name, truth, len(marks))
+    with new_user(name, "pollen", seed) as user:
+        user.name_classes(sorted(marks["label"].unique()))
+        names, marked = {frame["number"]: frame["name"] for frame in user.ask("frames")}, Counter[int]()
+        while marked.total() < MARKED_OBJECTS or len(marked) < len(truth):
+            number = user.ask("frames/suggested", passed=[])
+            own = marks[marks["image"] == Path(names[number]).name]
+            user.correct(number, own)
+            marked[number] = len(own)
+        user.update()
+        user.report(f"{len(marked)} frames with {marked.total()} objects", truth, len(marks))
+        for within in WITHIN:
+            classes = true_classes(user.desk.tools.gallery.objects, marks)
+            for sample in truth.index:
+                user.answer({"sample": sample, "within": within}, classes.__getitem__)
+            user.update()
+            user.report(f"a check to ±{within}", truth, len(marks))
+
+
+def replay_livedead(seed: int) -> None:
+    """The publisher gives shares and no marks, so a head is model-labelled: dead if it is more red than green."""
+    truth = pd.Series(OPENCASA_DEAD, name="dead")
+    with new_user("livedead", "sperm", seed) as user:
+
+        def class_of(row: int) -> str:
+            gallery = user.desk.tools.gallery
+            image, x, y = gallery.objects.loc[row, ["image", "x", "y"]]
+            pixels = read_frame(gallery.folder, FrameRef(image))
+            red, green, _ = pixels[
+                max(round(y) - 2, 0) : round(y) + 3, max(round(x) - 2, 0) : round(x) + 3
+            ].mean((0, 1))
+            return "dead" if red > green else "live"
+
+        by_hand = len(user.desk.tools.gallery.objects)
+        heading("livedead", truth, by_hand)
+        user.name_classes(["live", "dead"])
+        user.answer("label", class_of, LABELLED_HEADS)
+        user.update()
+        user.report(f"{LABELLED_HEADS} labels", truth, by_hand)
+        for sample in truth.index:
+            user.answer({"sample": sample, "within": WITHIN[-1]}, class_of)
+        user.update()
+        user.report(f"a check to ±{WITHIN[-1]}", truth, by_hand)
+
+
+def main() -> None:
+    reported = {"maize": "germinated", "alexander": "non_viable"}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*", default=["livedead", *reported])
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    for name in options.sets:
+        replay_livedead(options.seed) if name == "livedead" else replay_marks(
+            name, reported[name], options.seed
+        )
+
+
+if __name__ == "__main__":
+    main()

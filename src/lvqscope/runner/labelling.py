@@ -1,0 +1,84 @@
+"""Joins the labelling page to a data set's config and to the workflow."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from lvqscope.api.model_file import read_model
+from lvqscope.core.errors import InputError
+from lvqscope.core.wording import counted
+from lvqscope.io.marks import read_positions
+from lvqscope.planning.config import Dataset
+from lvqscope.runner.workflow import run_workflow
+from lvqscope.store import ObjectStore
+from lvqscope.ui.checklist import Check, draw_checklist
+from lvqscope.ui.page.desk import Project, RunProgress
+from lvqscope.ui.page.gallery import Gallery
+from lvqscope.ui.page.load import load_frames, load_gallery, load_results
+from lvqscope.ui.page.records import Files
+
+
+def page_project(config: Path | None, dataset: Dataset, options: Sequence[str] = ()) -> Project:
+    """`options` are Snakemake's."""
+
+    def run(on_progress: Callable[[RunProgress], None]) -> str:
+        # Even if training fails, the objects must be left with their features.
+        return run_workflow(config, ["features", "predict", "--keep-going", *options], on_progress).problem
+
+    return Project(files_of(dataset), partial(gallery_of, dataset), run)
+
+
+def files_of(dataset: Dataset) -> Files:
+    classes = dataset.page_labels.with_name(f"{dataset.name}.classes.csv")
+    return Files(dataset.page_labels, dataset.corrections, classes, dataset.checks)
+
+
+def gallery_of(dataset: Dataset, with_results: bool = False) -> Gallery:
+    own = read_positions(dataset.path, dataset.own_labels, None, dataset.keep_labels, dataset.marked)
+    may_learn = (
+        dataset.detector != "rules"
+        and not dataset.masks
+        and not (dataset.model and dataset.detector == "auto")
+    )
+    return replace(
+        load_gallery(dataset.name, dataset.results, dataset.path, own, dataset.training, dataset.seed),
+        frames=load_frames(dataset.results, own, dataset.pixel_size, may_learn)
+        if dataset.source == "frames"
+        else None,
+        results=load_results(dataset.results) if with_results else None,
+        model_classes=read_model(dataset.model).classifier.classes.tolist() if dataset.model else (),
+        not_counted=dataset.not_counted,
+    )
+
+
+def results_are_current(config: Path | None, dataset: Dataset) -> bool:
+    """By a dry run."""
+    if load_results(dataset.results) is None:
+        return False
+    said: list[str] = []
+    run_workflow(config, ["predict", "--dry-run"], on_log=said.append)
+    return any(line.startswith("Nothing to be done") for line in said)
+
+
+def table_checklist(dataset: Dataset, check: Check) -> str:
+    """A feature table has no pictures, so its user is told which rows to label."""
+    if not (results := load_results(dataset.results)):
+        raise InputError("There is no model to check yet. Label some objects first, or give a `model`.")
+    predictions = results.predictions
+    objects = ObjectStore(dataset.results).objects[["object_id"]].join(predictions.objects)
+    waiting = draw_checklist(
+        objects,
+        predictions.samples,
+        dataset.checks,
+        check,
+        bool(dataset.model),
+        dataset.not_counted,
+        dataset.seed,
+    )
+    if waiting.empty:
+        return f"{check.sample} needs no more labels for ±{100 * check.within:g} points. Call `lvqscope run`."
+    return (
+        f"Label {counted(len(waiting), 'object')} of {check.sample}. Then call this again.\n"
+        f"In {dataset.path}, these are the rows {', '.join(waiting.sort_index())}."
+    )

@@ -1,0 +1,35 @@
+// How good the model is, and what to do next.
+
+import { intervalBar, number, part, percent } from "./dom.js";
+import { gallery } from "./server.js";
+import { onStatus } from "./status.js";
+
+const FEWEST_LABELS = 3; // of each of two classes, before a run trains a model
+
+export function nextStep({ classes, gain, outdated, teaching }) {
+  if (gallery.has_model) {
+    return outdated ? "Update the results (U) to count in what you have said." : "The results are under Samples (S).";
+  }
+  if (!classes.length) return `Name your classes (N).${teaching ? " Under Frames (F), see whether the objects were found." : ""}`;
+  if (classes.filter(({ labels }) => labels >= FEWEST_LABELS).length < 2) return "Label a few objects of each class (L).";
+  if (!outdated) return "The results are under Samples (S). Check a sample there to narrow its interval.";
+  if (!gain) return "Go on labelling (L). Update the results (U) whenever you like.";
+  const gained = `The last ${gain.labels} added about ${(100 * gain.share).toFixed(1)} points of accuracy.`;
+  return gain.enough
+    ? `More labels have stopped helping. ${gained} Now update the results (U).`
+    : `More labels still help. ${gained}`;
+}
+
+onStatus((status) => {
+  const { labelled, suspects, accuracy, outdated } = status;
+  part("suspects").textContent = suspects || "";
+  part("update").classList.toggle("main", outdated);
+  part("count").textContent = `${number(labelled)} of ${number(gallery.size)} objects labelled`;
+  // The interval leads, because a share of a dozen objects would be taken for more than it is.
+  part("accuracy").textContent = accuracy ? `${percent(accuracy.low)} to ${percent(accuracy.high)} correct` : "";
+  part("interval").replaceChildren(accuracy ? intervalBar(accuracy.share, accuracy.low, accuracy.high) : "");
+  part("accuracy-note").textContent = accuracy
+    ? `The model got ${percent(accuracy.share)} of ${accuracy.tested} random objects right. “Test” narrows this 95% interval.`
+    : "Accuracy appears once a few of the objects drawn at random have labels.";
+  part("advice").textContent = nextStep(status);
+});

@@ -1,0 +1,32 @@
+from lvqscope.ui.page.gallery import Answer
+from lvqscope.ui.page.grid import Query, sheet
+
+
+def rows(tools, **query):
+    return [tile.row for tile in sheet(tools.session, Query(**{"count": 200} | query)).tiles]
+
+
+def test_a_class_of_a_sample_comes_by_doubt_and_without_what_is_labelled(start_tools, under_a_model):
+    tools = start_tools(**under_a_model)
+    tools.session.answer({0: Answer("oval", "grid")}, {})
+    wanted = {"name": "round", "sample": "Boar 2"}
+    assert rows(tools, **wanted)[:2] == rows(tools, **wanted, order="sure")[-2:] == [30, 60]
+    assert sorted(rows(tools, **wanted)) == list(range(3, 80, 3))
+    assert rows(tools, name="oval", labelled_too=True)[0] == 0  # the model disputes it
+
+
+def test_likeness_finds_a_class_before_there_is_any_label(start_tools, truth):
+    tools = start_tools()
+    tools.session.learner.wait()
+    alike = rows(tools, order="alike", like=4, count=20)
+    assert alike[0] == 4 and sum(truth[row] == truth[4] for row in alike) >= 17
+
+
+def test_every_object_gets_the_guess_of_the_latest_model(start_tools, truth, monkeypatch):
+    monkeypatch.setattr("lvqscope.ui.page.selection._SURVEYED", 30)
+    monkeypatch.setattr("lvqscope.ui.page.selection._SWEPT", 10)
+    tools = start_tools()
+    tools.session.answer({row: Answer(truth[row], "grid") for row in range(0, 160, 4)}, {})
+    tools.session.learner.wait()
+    tiles = sheet(tools.session, Query(count=200)).tiles
+    assert len(tiles) == 120 and sum(tile.guess == truth[tile.row] for tile in tiles) > 105
