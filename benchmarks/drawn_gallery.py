@@ -105,8 +105,8 @@ def _frames(objects: pd.DataFrame) -> Frames:
         ]
 
     images = objects[["image", "page", "sample"]].drop_duplicates(ignore_index=True)
-    images = images.assign(axes="", rows=_GRID[0] * _CELL, columns=_GRID[1] * _CELL)
-    return Frames(images, detected, Detectors(_Circles(_LENGTH, "dark"), "rules"), None, pixel_size=0.5)
+    images = images.assign(axes="", pixel_size=0.5, rows=_GRID[0] * _CELL, columns=_GRID[1] * _CELL)
+    return Frames(images, detected, Detectors(_Circles(_LENGTH, "dark"), "rules"), None)
 
 
 @dataclass(frozen=True)

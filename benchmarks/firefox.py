@@ -1,4 +1,4 @@
-"""The system's Firefox, headless, over its own Marionette protocol. Playwright only drives a patched build."""
+"""The system's Firefox, headless, over its own Marionette protocol. Playwright needs a patched build."""
 
 import json
 import shutil

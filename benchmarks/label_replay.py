@@ -32,6 +32,8 @@ from lvqscope.ui.page.server import create_app
 MARKED_OBJECTS = 100
 """As the page advises."""
 LABELLED_HEADS = 40
+TILES = 54
+"""What a window of 1280 × 800 pixels shows."""
 WITHIN = (5, 3)
 OPENCASA_DEAD = {"sample7": 0.32, "sample12": 0.39, "sample29": 0.24}
 
@@ -40,7 +42,7 @@ class User:
     """Works the page, and counts the clicks."""
 
     def __init__(self, desk: Desk) -> None:
-        self.desk, self.clicks, self.waited = desk, 0, 0.0
+        self.desk, self.clicks, self.judged, self.waited = desk, 0, 0, 0.0
         self._client, self._chosen = create_app(desk).test_client(), ""
 
     def ask(self, what: str, clicks: int = 0, **body: Any) -> Any:
@@ -63,23 +65,33 @@ class User:
         if self.desk.update.problem:
             raise RuntimeError(self.desk.update.problem)
 
-    def answer(self, mode: Any, class_of: Callable[[int], str], most: int = 10**6) -> None:
+    def label(self, class_of: Callable[[int], str], count: int) -> None:
         self.clicks += 1
-        for _ in range(most):
-            if not (question := self.ask("next", mode=mode)):
-                return
-            row = question["row"]
+        for _ in range(count):
+            question = self.ask("next", mode="label")
             self.ask(
-                "answer", 1, row=row, label=class_of(row), chosen=question["chosen"], seen=question["label"]
+                "answer", 1, row=question["row"], label=class_of(question["row"]), chosen=question["chosen"]
             )
-            if mode == "label":
-                self.desk.tools.session.learner.wait()
+            self.judged += 1
+            self.desk.tools.session.learner.wait()
+
+    def check(self, sample: str, within: float, class_of: Callable[[int], str]) -> None:
+        """In sheets: the rarer classes are selected one by one, and the commonest with Ctrl+A."""
+        self.clicks += 1
+        while tiles := self.ask("check", aim={"sample": sample, "within": within}, count=TILES)["tiles"]:
+            answers = [
+                {"row": tile["row"], "label": class_of(tile["row"]), "chosen": "check"} for tile in tiles
+            ]
+            counts = Counter(answer["label"] for answer in answers)
+            self.ask("answers", len(tiles) - max(counts.values()) + 1 + len(counts), answers=answers)
+            self.judged += len(tiles)
 
     def correct(self, number: int, truth: pd.DataFrame) -> None:
-        """Makes the frame agree with the marks, by fixing its faults or by labelling all, whichever is less."""
+        """Makes the frame agree with the marks, by fixing its faults or, if quicker, by labelling all."""
         self.desk.tools.session.learner.wait()
         objects = self.ask(f"frames/{number}")["objects"]
         matches = _matches(objects, truth)
+        self.judged += len(truth)
         shown = [one["label"] or one["guess"] for one in objects]
         right = [
             match >= 0 and shown[match] == label for match, label in zip(matches, truth["label"], strict=True)
@@ -114,19 +126,14 @@ class User:
 
     def report(self, step: str, truth: pd.Series, by_hand: int) -> None:
         """`truth` has one class's share in each sample."""
-        name = truth.name
-        shares = {
-            one["name"]: next(s for s in one["shares"] if s["name"] == name) for one in self.ask("samples")
-        }
+        rows = {one["name"]: pd.DataFrame(one["shares"]).set_index("name") for one in self.ask("samples")}
+        shares = 100 * pd.DataFrame({sample: rows[sample].loc[truth.name] for sample in truth.index}).T
         cells = ", ".join(
-            f"{100 * shares[sample]['fraction']:.1f} ({100 * shares[sample]['low']:.0f}–{100 * shares[sample]['high']:.0f})"
-            for sample in truth.index
+            "{:.1f} ({:.0f}–{:.0f})".format(*row) for row in shares[["fraction", "low", "high"]].values
         )
-        error = np.mean([abs(shares[sample]["fraction"] - share) for sample, share in truth.items()])
-        print(
-            f"| {step} | {self.clicks} | {self.clicks / by_hand:.0%} | {100 * error:.1f} | {cells} | {self.waited:.0f} |",
-            flush=True,
-        )
+        error = (shares["fraction"] - 100 * truth).abs().mean()
+        effort = f"{self.clicks} | {self.clicks / by_hand:.0%} | {self.judged}"
+        print(f"| {step} | {effort} | {error:.1f} | {cells} | {self.waited:.0f} |", flush=True)
 
 
 def _matches(objects: Sequence[dict[str, Any]], truth: pd.DataFrame) -> list[int]:
@@ -168,9 +175,8 @@ def new_user(name: str, preset: str, seed: int) -> Iterator[User]:
 def heading(name: str, truth: pd.Series, by_hand: int) -> None:
     shares = ", ".join(f"{100 * share:.1f}" for share in truth)
     print(f"\n{name}: {by_hand} objects. Share of {truth.name} in {', '.join(truth.index)}: {shares}")
-    print(
-        "| After | Clicks | Of those by hand | Mean error | Shares, % | Seconds waited |\n|---|---|---|---|---|---|"
-    )
+    print("| After | Clicks | Of those by hand | Objects judged | Mean error | Shares, % | Seconds waited |")
+    print("|---|---|---|---|---|---|---|")
 
 
 def replay_marks(name: str, reported: str, seed: int) -> None:
@@ -190,13 +196,13 @@ def replay_marks(name: str, reported: str, seed: int) -> None:
         for within in WITHIN:
             classes = true_classes(user.desk.tools.gallery.objects, marks)
             for sample in truth.index:
-                user.answer({"sample": sample, "within": within}, classes.__getitem__)
+                user.check(sample, within, classes.__getitem__)
             user.update()
             user.report(f"a check to ±{within}", truth, len(marks))
 
 
 def replay_livedead(seed: int) -> None:
-    """The publisher gives shares and no marks, so a head is model-labelled: dead if it is more red than green."""
+    """The publisher gives only shares, so a head is model-labelled: dead if it is more red than green."""
     truth = pd.Series(OPENCASA_DEAD, name="dead")
     with new_user("livedead", "sperm", seed) as user:
 
@@ -212,11 +218,11 @@ def replay_livedead(seed: int) -> None:
         by_hand = len(user.desk.tools.gallery.objects)
         heading("livedead", truth, by_hand)
         user.name_classes(["live", "dead"])
-        user.answer("label", class_of, LABELLED_HEADS)
+        user.label(class_of, LABELLED_HEADS)
         user.update()
         user.report(f"{LABELLED_HEADS} labels", truth, by_hand)
         for sample in truth.index:
-            user.answer({"sample": sample, "within": WITHIN[-1]}, class_of)
+            user.check(sample, WITHIN[-1], class_of)
         user.update()
         user.report(f"a check to ±{WITHIN[-1]}", truth, by_hand)
 

@@ -1,3 +1,4 @@
+import logging
 import threading
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -16,6 +17,8 @@ from lvqscope.ui.page.server import create_app
 
 SIZE = 160
 CLASSES = ["round", "oval", "long"]
+
+logging.getLogger("werkzeug").setLevel(logging.WARNING)
 
 
 @pytest.fixture(scope="session")

@@ -92,7 +92,10 @@ def test_an_update_brings_the_corrections_of_a_frame_into_the_results(datasets):
         editor.remove(0, removed.x, removed.y)
         editor.flip(0, flipped.x, flipped.y)
         editor.put(0, moved.x + 2, moved.y, "", split=True)
-        shown = [one for one in desk.tools.frames.objects.scene(0).objects if one.accepted]
+        scene = desk.tools.frames.objects.scene(0)
+        shown = [
+            one for one, label in zip(scene.objects, scene.labels, strict=True) if one.accepted and not label
+        ]
         desk.start_update()
         desk.wait()
         assert not desk.update.problem and len(desk.tools.gallery.objects) == len(before) - 1

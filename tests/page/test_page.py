@@ -255,6 +255,7 @@ def test_a_sample_is_checked_and_then_the_results_are_updated(start, under_a_mod
     page = start("samples", run=lambda _: runs.append(len(on_disk())), **under_a_model)
     expect(page.locator(".share").first).to_contain_text("33.3% (25.0–40.0)")
     page.fill("#within", "30")
+    page.uncheck("#in-sheets")
     page.get_by_text("Check this sample").last.click()
     expect(page.locator("#reason")).to_contain_text("to check Boar 10")
     while " 1 object to go" not in page.inner_text("#reason"):
@@ -263,3 +264,21 @@ def test_a_sample_is_checked_and_then_the_results_are_updated(start, under_a_mod
         page.keyboard.press(str(CLASSES.index(truth[showing(page)]) + 1))
     expect(page.locator(".sample").last).to_contain_text(f"{len(on_disk())} labelled")
     assert runs == [len(on_disk())] and set(on_disk()["chosen"]) == {"check"}
+
+
+def test_a_sheet_of_a_check_shows_no_guess_and_is_saved_only_as_a_whole(
+    start, under_a_model, labels_file, on_disk
+):
+    page = start("check-sheets?sample=Boar+2&within=30", **under_a_model)
+    count = page.locator(".tile").count()
+    expect(page.locator(".tile kbd:visible")).to_have_count(0)
+    page.locator(".tile").first.click()
+    page.keyboard.press("2")
+    expect(page.locator("#saved")).to_contain_text("once all have a class")
+    assert not labels_file.exists()
+    page.keyboard.press("Control+a")
+    page.keyboard.press("1")
+    expect(page.locator("#count")).to_contain_text(f"{count} of")
+    assert on_disk()[["label", "chosen"]].values.tolist() == [["oval", "check"]] + [["round", "check"]] * (
+        count - 1
+    )

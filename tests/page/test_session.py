@@ -63,7 +63,9 @@ def test_lines_that_match_no_object_are_kept(start_tools, labels_file, on_disk):
 
 def test_the_users_columns_and_notes_survive_a_new_label_and_its_undoing(start_tools, labels_file):
     labels_file.write_text(
-        "row;image;x;y;label;page;chosen;Note\n007;0.png;64;64;long;1;varied;bent, see 1,5\n;;;;;;;go on here\n"
+        "row;image;x;y;label;page;chosen;Note\n"
+        "007;0.png;64;64;long;1;varied;bent, see 1,5\n"
+        ";;;;;;;go on here\n"
     )
     tools = start_tools()
     answer(tools, 1, ROUND)

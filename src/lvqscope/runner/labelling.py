@@ -49,6 +49,7 @@ def gallery_of(dataset: Dataset, with_results: bool = False) -> Gallery:
         results=load_results(dataset.results) if with_results else None,
         model_classes=read_model(dataset.model).classifier.classes.tolist() if dataset.model else (),
         not_counted=dataset.not_counted,
+        reading=dataset.reading,
     )
 
 

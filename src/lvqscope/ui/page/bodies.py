@@ -51,12 +51,16 @@ class Next(_Request):
 class OneAnswer(_Request):
     row: NonNegativeInt
     label: _Name
-    chosen: Chosen = "grid"
+    chosen: Chosen
     seen: str = ""
 
 
+class TileAnswer(OneAnswer):
+    chosen: Literal["grid", "check"]
+
+
 class ManyAnswers(_Request):
-    answers: list[OneAnswer] = Field(max_length=_MOST_TILES)
+    answers: list[TileAnswer] = Field(max_length=_MOST_TILES)
 
 
 class Undo(_Request):
@@ -78,6 +82,11 @@ class GridQuery(_Request):
     labelled_too: bool = False
     order: Order = "doubtful"
     like: NonNegativeInt | None = None
+
+
+class CheckQuery(_Request):
+    aim: CheckAim
+    count: int = Field(gt=0, le=_MOST_TILES)
 
 
 class Suggestion(_Request):

@@ -21,7 +21,7 @@ def read_classes(path: Path) -> pd.DataFrame:
 
 
 def class_keys(stored: pd.DataFrame, in_use: Iterable[str]) -> dict[str, str]:
-    """Each class's key, which may be empty. Those `in_use` give the spelling, and take the free keys in turn."""
+    """Each class's key, which may be empty. Those `in_use` give the spelling, and take any free keys."""
     spellings = {folded(name): name for name in in_use}
     wanted = [*zip(stored["class"].tolist(), stored["key"].tolist(), strict=True)]
     keys: dict[str, str] = {}

@@ -79,7 +79,7 @@ class FrameEditor:
         return change.token
 
     def complete(self, number: int, version: str, shown: Sequence[str]) -> str:
-        """The frame holds just these objects. `shown` has the class for each of the scene with that `version`."""
+        """The frame holds just these objects. `shown` has a class for each, as of that `version`."""
         with self._records.changing() as change:
             scene = self._scene(number)
             if version != version_of(scene) or len(shown) != len(scene.objects):

@@ -17,7 +17,7 @@ from lvqscope.core.names import NOT_AN_OBJECT
 from lvqscope.evaluation.detection import at_border, centres, match_marks
 from lvqscope.evaluation.matching import match_labels
 from lvqscope.io.corrections import What
-from lvqscope.io.images import read_frame
+from lvqscope.io.images import FrameReader
 from lvqscope.io.marks import with_complete_frames
 from lvqscope.ui.page.gallery import Frames
 from lvqscope.ui.page.session import Session
@@ -67,7 +67,7 @@ class FrameObjects:
         self._own = (
             None if own is None else own.assign(names_class=own.index.isin(without_sole_class(own).index))
         )
-        self._read = lru_cache(maxsize=2)(partial(read_frame, session.gallery.folder))
+        self._read = lru_cache(maxsize=2)(FrameReader(session.gallery.folder, session.gallery.reading).read)
         self._tracing = threading.Lock()
 
     def ref(self, number: int) -> FrameRef:

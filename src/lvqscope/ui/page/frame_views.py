@@ -26,7 +26,7 @@ from lvqscope.ui.page.session import Session
 _DOUBT_WITHOUT_A_GUESS = 0.5
 _DOUBT_OF_A_REJECTION = 0.1
 _USUAL_OBJECTS = 10
-"""A frame's doubt is spread over its objects and so many more, which favours neither empty nor crowded ones."""
+"""A frame's doubt is spread over its objects and so many more, lest a nearly empty one come first."""
 
 
 @dataclass(frozen=True)
@@ -104,13 +104,14 @@ class FrameViews:
             )
             for one, label, row in zip(scene.objects, scene.labels, scene.rows, strict=True)
         ]
+        pixel_size = float(self._frames.images["pixel_size"].iat[number])
         width, height = map(int, self._frames.images.loc[number, ["columns", "rows"]])
         return ShownFrame(
             number,
             self.names[number],
             width,
             height,
-            self._frames.pixel_size,
+            pixel_size if pixel_size > 0 else None,
             scene.complete,
             scene.in_full,
             version_of(scene),

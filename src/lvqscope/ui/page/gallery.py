@@ -13,6 +13,7 @@ from lvqscope.api.prediction import Predictions
 from lvqscope.core.arrays import Array, Features
 from lvqscope.core.detection import Detection
 from lvqscope.core.frames import FrameRef
+from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
 from lvqscope.models.settings import ClassifierSettings
 
 Chosen: TypeAlias = Literal["random", "varied", "uncertain", "review", "check", "grid", "frame"]
@@ -45,13 +46,12 @@ class Frames:
     """What it takes to show a data set's frames as the next run will see them."""
 
     images: pd.DataFrame
-    """image, page, axes, sample, rows, columns; the index counts the frames from zero."""
+    """image, page, axes, sample, rows, columns, pixel_size; the index counts the frames from zero."""
     detected: Callable[[FrameRef], Sequence[Detection]]
     """A frame's objects before any label has changed them."""
     detectors: Detectors
     own_positions: pd.DataFrame | None
     """The user's own labels, as `read_labels` gives them."""
-    pixel_size: float | None = None
     may_learn: bool = True
     """Whether the config lets complete frames teach the detector."""
 
@@ -79,6 +79,7 @@ class Gallery:
     """A row's small JPEG."""
     seed: int
     training: ClassifierSettings = field(default_factory=ClassifierSettings)
+    reading: Reading = AS_THE_FILE_SAYS
     frames: Frames | None = None
     """None for crops."""
     results: Results | None = None

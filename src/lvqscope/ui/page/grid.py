@@ -1,13 +1,14 @@
 """Many objects at a time: those of a class or a sample, by doubt or by likeness."""
 
 from base64 import b64encode
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from lvqscope.core.arrays import Array
+from lvqscope.ui.page.gallery import Gallery
 from lvqscope.ui.page.session import Session
 
 Order = Literal["doubtful", "sure", "alike"]
@@ -65,6 +66,11 @@ def sheet(session: Session, query: Query, withheld: Collection[int] = ()) -> She
     return Sheet(
         [Tile(row, labels[row], guesses[row], _url(gallery.thumbnail(row))) for row in page], len(rows)
     )
+
+
+def blind_sheet(gallery: Gallery, rows: Sequence[int], count: int) -> Sheet:
+    """The first of the `rows`, with nothing that hints at their classes."""
+    return Sheet([Tile(row, "", "", _url(gallery.thumbnail(row))) for row in rows[:count]], len(rows))
 
 
 def _unlikeness(sketches: Array, rows: Array, like: int | None) -> Array:

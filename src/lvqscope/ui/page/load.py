@@ -66,9 +66,8 @@ def load_frames(
     store = ObjectStore(results)
     segments = [results / SEGMENTS.format(batch=batch) for batch in store.batches if batch != LABELLED_BATCH]
     detectors = next(file for name in _DETECTORS if (file := results / name).exists())
-    return Frames(
-        store.images, _reader(segments), read_detectors(detectors), own_labels, pixel_size, may_learn
-    )
+    images = store.images.assign(pixel_size=pixel_size) if pixel_size else store.images
+    return Frames(images, _reader(segments), read_detectors(detectors), own_labels, may_learn)
 
 
 def load_results(results: Path) -> Results | None:

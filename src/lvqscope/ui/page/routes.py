@@ -16,7 +16,7 @@ from lvqscope.core.wording import natural_key
 from lvqscope.ui.page import bodies
 from lvqscope.ui.page.desk import Desk, FrameTools, Tools
 from lvqscope.ui.page.gallery import NO_ANSWER, Answer
-from lvqscope.ui.page.grid import Query, sheet
+from lvqscope.ui.page.grid import Query, blind_sheet, sheet
 
 routes = Blueprint("gallery", __name__, url_prefix="/gallery/<key>")
 
@@ -94,7 +94,7 @@ def answer() -> Response:
 @routes.post("/answers")
 def answer_many() -> Response:
     given = bodies.ManyAnswers.received().answers
-    answers = {_row(one.row): Answer(one.label, "grid") for one in given if one.label}
+    answers = {_row(one.row): Answer(one.label, one.chosen) for one in given if one.label}
     with _writing() as tools:
         return jsonify(token=tools.session.answer(answers, {one.row: one.seen for one in given}))
 
@@ -126,6 +126,14 @@ def grid() -> Response:
     return jsonify(sheet(tools.session, Query(**body.model_dump()), tools.samples.withheld()))
 
 
+@routes.post("/check")
+def check() -> Response:
+    body = bodies.CheckQuery.received()
+    with _writing() as tools:
+        waiting = tools.samples.waiting(body.aim.check())
+    return jsonify(blind_sheet(tools.gallery, waiting, body.count))
+
+
 @routes.get("/samples")
 def samples() -> Response:
     return jsonify(_tools().samples.results())
@@ -147,12 +155,13 @@ def update() -> Response:
     return jsonify({})
 
 
-@routes.get("/<any('close-up', surroundings, thumbnail):kind>/<int:row>.jpg")
+@routes.get("/<any('close-up', surroundings, nearby, thumbnail):kind>/<int:row>.jpg")
 def picture(kind: str, row: int) -> Response:
     tools = _tools()
     draw = {
         "close-up": tools.pictures.close_up,
         "surroundings": tools.pictures.surroundings,
+        "nearby": tools.pictures.nearby,
         "thumbnail": tools.gallery.thumbnail,
     }
     return _jpeg(draw[kind](_row(row)))

@@ -59,7 +59,7 @@ class Samples:
             return [row for row in self._drawn[check] if row not in answers]
 
     def withheld(self) -> list[int]:
-        """The rows that a check has yet to ask about. If the easy ones were labelled first, it would be biased."""
+        """The rows that a check has yet to ask about. Labelling the easy ones first would bias it."""
         with self._session.records.lock:
             plans, answers = self._session.records.checks.lines(), self._session.answers()
         asked = self._session.gallery.objects["object_id"].isin(

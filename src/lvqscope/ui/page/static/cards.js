@@ -1,12 +1,12 @@
 // The views that ask about one object at a time: Label, Test, Review and the check of a sample.
 
 import { act, isBusy, say, store, warn } from "./actions.js";
+import { aimOf, endCheck } from "./check.js";
 import * as classes from "./classes.js";
 import { counted, element, part } from "./dom.js";
 import { ask, CONFLICT, picture } from "./server.js";
 import { status, watchCards } from "./status.js";
-import { updateResults } from "./update.js";
-import { go, register, reveal } from "./views.js";
+import { register, reveal } from "./views.js";
 
 const UNSEEN_MS = 400; // an answer this soon after the page has changed by itself was meant for the last object
 
@@ -22,7 +22,7 @@ const NOTHING_LEFT = {
   label: "No object is left to label. Update the results (U), and see them under Samples (S).",
   test: "All objects that were set aside for testing are done. Update the results (U), and see them under Samples (S).",
   review: "No label looks wrong. Go on labelling (L), or update the results (U).",
-  check: "This sample needs no more labels.",
+  check: "",
 };
 
 let mode;
@@ -30,12 +30,10 @@ let settings;
 let card = null; // on screen
 let ahead = []; // promises of the cards to come, whose pictures load while the user looks at this one
 let arrived = []; // those of them that are here
-let hasAnswered = false;
 let swappedAt = -Infinity;
 
 async function fetchCard() {
-  const { sample, within, strict } = settings;
-  const wanted = mode === "check" ? { sample, within: Number(within), strict: Boolean(strict) } : mode;
+  const wanted = mode === "check" ? aimOf(settings) : mode;
   const next = await ask("next", { mode: wanted, showing: card?.row ?? null });
   if (!next) return null;
   const [closeUp, surroundings] = ["close-up", "surroundings"].map((kind) => picture(`${kind}/${next.row}.jpg`));
@@ -54,9 +52,7 @@ function show(next) {
 async function advance() {
   const next = await ahead.shift();
   show(next && !next.taken ? next : await fetchCard());
-  if (card || mode !== "check") return;
-  await (status.outdated || hasAnswered ? updateResults("samples") : go("samples"));
-  say(NOTHING_LEFT.check);
+  if (!card && mode === "check") await endCheck();
 }
 
 const label = (name) =>
@@ -70,13 +66,12 @@ const label = (name) =>
       if (error.status !== CONFLICT || status.update.running) throw error;
       warn(error.message);
     }
-    hasAnswered = true;
     card.answered = true;
     await advance();
   });
 
 function returnTo(asked) {
-  ahead = card && asked.mode === mode ? [card] : [];
+  ahead = card && asked.mode === mode ? [card, ...ahead] : [];
   ({ mode, settings } = asked);
   reveal(mode, settings);
   show(Object.assign(asked.card, { answered: false, taken: false }));
@@ -124,7 +119,7 @@ function onStatus({ taken, suspects }) {
 }
 
 async function enter(name, wanted) {
-  [mode, settings, card, ahead, arrived, hasAnswered] = [name, wanted, null, [], [], false];
+  [mode, settings, card, ahead, arrived] = [name, wanted, null, [], []];
   part("card").hidden = part("empty").hidden = true;
   await advance();
 }

@@ -91,7 +91,9 @@ function submit(asTyped) {
 }
 
 part("class-form").onsubmit = (event) => event.preventDefault();
-box.onkeydown = (event) => event.key === "Enter" && !event.repeat && !event.isComposing && submit(event.shiftKey);
+box.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && !event.repeat && !event.isComposing) submit(event.shiftKey);
+});
 box.oninput = box.onfocus = drawHint;
 // Later, since the buttons below the hint would move away from under a click.
 box.onblur = () => setTimeout(drawHint, 300);

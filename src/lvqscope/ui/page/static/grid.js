@@ -3,16 +3,14 @@
 import { act, enqueue, say, store } from "./actions.js";
 import * as classes from "./classes.js";
 import { counted, element, number, part } from "./dom.js";
-import { ask, gallery, picture } from "./server.js";
+import { ask, gallery } from "./server.js";
 import * as tiles from "./tiles.js";
 import { go, register, reveal } from "./views.js";
 
-const PREVIEW_MS = 150;
 const NONE = "No object is left that fits this choice. Update the results (U), and see them under Samples (S).";
 
 let sheet = { tiles: [], total: 0, start: 0 };
 let like = null;
-let pointing;
 
 const chosen = (id) => (part(id).selectedIndex > 0 ? part(id).value : null);
 const confirmable = () =>
@@ -46,7 +44,7 @@ function nextStart() {
 
 async function give(some, labelOf, confirmation) {
   const [shown, before] = [sheet, some.map(({ label }) => label)];
-  const answers = some.map((tile) => ({ row: tile.row, label: labelOf(tile), seen: tile.label }));
+  const answers = some.map((tile) => ({ row: tile.row, label: labelOf(tile), chosen: "grid", seen: tile.label }));
   await store("answers", { answers }, confirmation, () => {
     some.forEach((tile, index) => (tile.label = before[index]));
     reveal("grid");
@@ -80,14 +78,6 @@ function drawSummary() {
     : "";
 }
 
-function preview({ row }) {
-  clearTimeout(pointing);
-  pointing = setTimeout(() => {
-    part("preview").hidden = false;
-    part("preview").replaceChildren(picture(`surroundings/${row}.jpg`));
-  }, PREVIEW_MS);
-}
-
 function offer(id, anything, names, wanted = chosen(id)) {
   const options = names.map((name) => new Option(classes.shown(name), name, false, name === wanted));
   part(id).replaceChildren(element("option", {}, anything), ...options);
@@ -103,11 +93,6 @@ function enter({ sample } = {}) {
 const next = () => act(() => load(nextStart()));
 const previous = () => act(() => load(sheet.start - tiles.capacity()));
 
-tiles.listen({
-  onChange: drawSummary,
-  onPoint: preview,
-  onOpen: ({ row }) => gallery.has_frames && act(() => go("frames", { row })),
-});
 part("grid-filter").onchange = () => {
   like = null;
   enqueue(() => load(0));
@@ -121,14 +106,17 @@ part("next-sheet").onclick = next;
 part("previous-sheet").onclick = previous;
 register("grid", {
   section: "grid",
+  parts: ["grid-filter", "grid-actions"],
   enter,
   classesChanged: enter,
   choose,
+  reload: () => load(sheet.start),
+  onSelection: drawSummary,
+  onOpen: ({ row }) => gallery.has_frames && act(() => go("frames", { row })),
   keys: new Map([
     ["enter", confirm],
     ["arrowright", next],
     ["arrowleft", previous],
-    ["ctrl+a", () => tiles.select(sheet.tiles.filter(tiles.isInView))],
-    ["escape", () => tiles.select([])],
+    ...tiles.SELECTION_KEYS,
   ]),
 });

@@ -1,6 +1,7 @@
 // Starts the page, and passes keys and clicks on to the view that is showing.
 
 import "./cards.js";
+import "./check_sheets.js";
 import "./frames.js";
 import "./grid.js";
 import "./progress.js";

@@ -22,7 +22,7 @@ const check = (sample) =>
     if (!part("check-aim").reportValidity()) return;
     const aim = { sample, within: part("within").value, strict: part("strict").checked ? "1" : "" };
     // A check lapses when the sample's objects change, so any correction must reach them first.
-    await (status.outdated ? updateResults : go)("check", aim);
+    await (status.outdated ? updateResults : go)(part("in-sheets").checked ? "check-sheets" : "check", aim);
   });
 
 function drawShare({ name, fraction, low, high }) {

@@ -1,9 +1,16 @@
 // A sheet of small pictures, of which any can be selected.
+//
+// The view that shows it has `reload()`, and may have `onSelection()` and `onOpen(tile)`.
 
+import { enqueue } from "./actions.js";
 import * as classes from "./classes.js";
 import { coloured, element, part } from "./dom.js";
+import { address, picture } from "./server.js";
+import { current } from "./views.js";
 
 const SIDE = 92;
+const SIDE_WITH_SURROUNDINGS = 140;
+const PREVIEW_MS = 150;
 const GAP = 4;
 const box = part("tiles");
 
@@ -12,33 +19,33 @@ export const selected = new Set();
 let tiles = [];
 let anchor = 0;
 let painting; // whether dragging selects or deselects
-let handlers;
+let pointing;
 
-/** `onChange()` follows each change of the selection. `onPoint` and `onOpen` get a tile. */
-export function listen(given) {
-  handlers = given;
-}
+const side = () => (part("nearby").checked ? SIDE_WITH_SURROUNDINGS : SIDE);
 
 /** As many as can be seen at once, since nothing unseen may be confirmed. */
 export function capacity() {
-  const fitting = (length) => Math.max(Math.floor((length + GAP) / (SIDE + GAP)), 1);
+  const fitting = (length) => Math.max(Math.floor((length + GAP) / (side() + GAP)), 1);
   return fitting(box.clientWidth) * fitting(box.clientHeight);
 }
 
 export const isInView = (tile) => tile.button.getBoundingClientRect().bottom <= box.getBoundingClientRect().bottom + 1;
 
 export async function show(given, whenEmpty) {
-  const images = given.map(({ picture }) => element("img", { src: picture, alt: "" }));
+  const images = given.map((tile) => element("img", { src: tile.picture, alt: "" }));
   await Promise.allSettled(images.map((image) => image.decode()));
+  // These are cut from the frames, which takes a while.
+  if (part("nearby").checked) given.forEach(({ row }, index) => (images[index].src = address(`nearby/${row}.jpg`)));
+  box.style.setProperty("--tile", `${side()}px`);
   tiles = given;
   tiles.forEach((tile, index) => {
     tile.button = element("button", { className: "tile" }, images[index], element("kbd"));
     tile.button.dataset.row = tile.row;
-    tile.button.onpointerdown = (event) => event.button === 0 && press(index, event.shiftKey);
+    tile.button.addEventListener("pointerdown", (event) => event.button === 0 && press(index, event.shiftKey));
     tile.button.onpointerenter = (event) => pass(tile, event.buttons === 1);
     // A click without a pointer comes from the keyboard.
-    tile.button.onclick = (event) => event.detail || press(index, event.shiftKey);
-    tile.button.ondblclick = () => handlers.onOpen(tile);
+    tile.button.addEventListener("click", (event) => event.detail || press(index, event.shiftKey));
+    tile.button.ondblclick = () => current.onOpen?.(tile);
   });
   box.replaceChildren(...(tiles.length ? tiles.map(({ button }) => button) : [element("p", { className: "empty" }, whenEmpty)]));
   select([]);
@@ -50,6 +57,11 @@ export function select(wanted) {
   redraw();
 }
 
+export const SELECTION_KEYS = [
+  ["ctrl+a", () => select(tiles.filter((tile) => !tile.label && isInView(tile)))],
+  ["escape", () => select([])],
+];
+
 function press(index, isRange) {
   painting = isRange || !selected.has(tiles[index]);
   const [from, to] = [isRange ? anchor : index, index].sort((a, b) => a - b);
@@ -58,7 +70,11 @@ function press(index, isRange) {
 }
 
 function pass(tile, isPressed) {
-  handlers.onPoint(tile);
+  clearTimeout(pointing);
+  pointing = setTimeout(() => {
+    part("preview").hidden = false;
+    part("preview").replaceChildren(picture(`surroundings/${tile.row}.jpg`));
+  }, PREVIEW_MS);
   if (isPressed && painting !== undefined) paint([tile]);
 }
 
@@ -78,9 +94,9 @@ export function redraw() {
     tile.button.ariaPressed = selected.has(tile);
     coloured(tile.button, classes.colourOf(name));
   }
-  handlers.onChange();
+  current.onSelection?.();
 }
 
-box.style.setProperty("--tile", `${SIDE}px`);
+part("nearby").onchange = () => enqueue(() => current.reload());
 box.style.setProperty("--gap", `${GAP}px`);
 document.addEventListener("pointerup", () => (painting = undefined));

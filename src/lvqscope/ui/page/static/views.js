@@ -1,7 +1,8 @@
 // Which view is showing. The address names it, so that a reload comes back to it.
 //
-// A view has the id of its `section` and `enter(settings)`. It may have `keys`, a map of its own commands,
-// `choose(name)` for when a class is chosen, and `onStatus(status)`.
+// A view has the id of its `section` and `enter(settings)`. It may have `parts` of the section that only it shows,
+// `keys`, a map of its own commands, `choose(name)` for when a class is chosen, `classesChanged()` and
+// `onStatus(status)`.
 
 import { part } from "./dom.js";
 
@@ -16,6 +17,7 @@ export const exists = (name) => views.has(name);
 export function reveal(name, settings = {}) {
   current = views.get(name);
   for (const { section } of views.values()) part(section).hidden = section !== current.section;
+  for (const id of [...views.values()].flatMap(({ parts = [] }) => parts)) part(id).hidden = !current.parts?.includes(id);
   for (const one of document.querySelectorAll("[data-for]")) one.hidden = one.dataset.for !== current.section;
   for (const button of document.querySelectorAll("[data-view]")) button.ariaPressed = button.dataset.view === name;
   remember(name, settings);
