@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.api.detecting import Detectors
+from lvqscope.api.series import stills
 from lvqscope.core.arrays import Array, Features
 from lvqscope.core.detection import Detection, Mark
 from lvqscope.core.frames import Frame, FrameRef
@@ -66,6 +67,7 @@ def drawn_gallery(folder: Path, size: int, columns: int) -> Gallery:
             "angle": 0.0,
             "accepted": True,
             "reason": "",
+            **stills(size),
         }
     )
     frame = _draw(objects[:_PER_FRAME], rng)

@@ -30,3 +30,10 @@ def test_every_object_gets_the_guess_of_the_latest_model(start_tools, truth, mon
     tools.session.learner.wait()
     tiles = sheet(tools.session, Query(count=200)).tiles
     assert len(tiles) == 120 and sum(tile.guess == truth[tile.row] for tile in tiles) > 105
+
+
+def test_a_cell_of_a_video_is_offered_once(start_tools, gallery, under_a_model):
+    tools = start_tools(objects=gallery.objects.assign(cell=gallery.objects.index % 5), **under_a_model)
+    tools.session.answer({7: Answer("oval", "varied")}, {})
+    assert sorted(rows(tools)) == [1, 3, 4, 5]  # the model doubts sighting 0
+    assert sorted(tools.questions.next("label").row % 5 for _ in range(4)) == [0, 1, 3, 4]

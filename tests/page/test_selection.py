@@ -123,7 +123,7 @@ def test_a_class_found_lately_shows_as_its_share_of_the_gallery():
     assert gain.share == pytest.approx(Counter(labels[order][90:])["2"] / 220, abs=0.05)
 
 
-@pytest.mark.parametrize(("method", "fitted"), [("auto", "kernel"), ("active_lvq", "active_lvq")])
+@pytest.mark.parametrize(("method", "fitted"), [("auto", "gmlvq"), ("active_lvq", "active_lvq")])
 def test_the_page_asks_the_configured_method(method, fitted):
     points = np.random.default_rng(0).normal(size=(60, 3)).astype(np.float32)
     selector = Selector(lambda rows: {"points": points[rows]}, 60, ClassifierSettings(method=method), seed=0)

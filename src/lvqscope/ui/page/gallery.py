@@ -66,7 +66,7 @@ class Results:
 class Gallery:
     name: str
     objects: pd.DataFrame
-    """object_id, sample, image, page, x, y, length, width, angle, accepted, reason; indexed from zero."""
+    """As `StoredObjects.objects`."""
     rejected: pd.DataFrame
     """Never offered, but a label on one of these must not pass to a neighbour."""
     features: Callable[[Array], Features]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from lvqscope.core.arrays import Array
 from lvqscope.ui.page.gallery import Gallery
@@ -49,7 +50,10 @@ def sheet(session: Session, query: Query, withheld: Collection[int] = ()) -> She
     labels[list(answers)] = [answer.label for answer in answers.values()]
     shown = np.where(labels == "", guesses, labels)
 
-    wanted = np.ones(len(labels), bool) if query.labelled_too else labels == ""
+    wanted = np.ones(len(labels), bool)
+    wanted[list(session.sightings_of(np.flatnonzero(labels != "").tolist()))] = False
+    wanted &= _clearest(gallery.objects["cell"], learner.confidence)
+    wanted |= (labels != "") & query.labelled_too
     wanted[[*withheld, *session.replaced]] = False
     if query.name is not None:
         wanted &= shown == query.name
@@ -71,6 +75,13 @@ def sheet(session: Session, query: Query, withheld: Collection[int] = ()) -> She
 def blind_sheet(gallery: Gallery, rows: Sequence[int], count: int) -> Sheet:
     """The first of the `rows`, with nothing that hints at their classes."""
     return Sheet([Tile(row, "", "", _url(gallery.thumbnail(row))) for row in rows[:count]], len(rows))
+
+
+def _clearest(cells: pd.Series, confidence: Array) -> Array:
+    """Which sighting stands for each cell of a video."""
+    if cells.is_unique:
+        return np.ones(len(cells), bool)
+    return ~cells.iloc[np.argsort(-confidence, kind="stable")].duplicated().sort_index().to_numpy()
 
 
 def _unlikeness(sketches: Array, rows: Array, like: int | None) -> Array:

@@ -34,7 +34,9 @@ class Questions:
     def next(self, mode: Mode, showing: int | None = None) -> Question | None:
         """Not the object that the tab is showing, and if possible one that no tab has been given."""
         with self._session.records.lock:
-            pick = self._pick(mode, self._offered | {showing}) or self._pick(mode, {showing})
+            pick = self._pick(mode, {*self._session.sightings_of(self._offered), showing}) or self._pick(
+                mode, {showing}
+            )
             if pick is None:
                 return None
             self._offered.add(pick[0])
@@ -88,4 +90,4 @@ class Questions:
         again = (row for row in selector.set_aside if answers.get(row, NO_ANSWER).chosen in _PICKED_BY_DOUBT)
         answered = answers.keys() - (set(again) - self._answered_by.keys())
         choose = selector.draw if mode == "test" else selector.pick
-        return choose(answered, passed, self._session.replaced)
+        return choose(self._session.sightings_of(answered), passed, self._session.replaced)

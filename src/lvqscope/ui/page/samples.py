@@ -76,6 +76,8 @@ class Samples:
         predictions = gallery.results.predictions
         objects = gallery.objects[["object_id"]].join(predictions.objects)
         objects = objects[objects["sample"] == check.sample]
+        # Debris in marked frames has a label only in the results. But there, a video's labels have spread.
+        objects["label"] = objects["label"].where(gallery.objects["moments"] == 1, "")
         labels = [answers.get(row, NO_ANSWER).label or label for row, label in objects["label"].items()]
         with self._session.records.changing():
             waiting = draw_checklist(

@@ -1,6 +1,6 @@
 """What has been said about each object of a gallery, and the model that learns from it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ class Session:
         self.gallery, self.records = gallery, Records(files, gallery)
         self.replaced: set[int] = set()
         """The rows whose objects have been split or taken out since the last run."""
+        self._has_tracks = gallery.objects["cell"].duplicated().any()
         # Shuffled, because the newest labels stand for what was learned last, and files come sorted by class.
         own_rows = np.random.default_rng(gallery.seed).permutation(list(gallery.own_labels)).tolist()
         self._own = {row: Answer(gallery.own_labels[row], "") for row in own_rows}
@@ -39,6 +40,13 @@ class Session:
                 self._answers = self._merged()
                 self.learner.learn(self._answers)
             return self._answers
+
+    def sightings_of(self, rows: Collection[int]) -> Collection[int]:
+        """`rows`, and whatever else shows the same cells of a video. A label counts for all of them."""
+        if not self._has_tracks:
+            return rows
+        cells = self.gallery.objects["cell"].to_numpy()
+        return set(np.flatnonzero(np.isin(cells, cells[list(rows)])).tolist())
 
     def in_file(self) -> Answers:
         """The page's answers alone."""
