@@ -214,7 +214,7 @@ def _read_label_folder(path: Path) -> object:
 
 def _read_mask(path: Path) -> object:
     mask = Mask(file=path.name, background=background_of(take_census(path), are_classes=False), values=[])
-    return [objects_in(page, mask, path) for page in read_masks(path)]
+    return [objects_in(page, mask, path) for page in read_masks(path, [1])]
 
 
 def _zipped(roi: bytes) -> bytes:

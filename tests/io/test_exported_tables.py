@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from lvqscope.core.errors import InputError
 from lvqscope.io.feature_table import read_feature_table
+from lvqscope.stages.import_table import import_table
 
 ROWS = 60
 CLASSES = np.repeat(["oak", "pine"], ROWS // 2)
@@ -136,3 +138,11 @@ def test_missing_values_are_no_classes_and_whole_numbers_have_one_spelling(read)
 
 def test_text_that_is_called_xls_is_read_as_text(read):
     assert read("label,Area", file="Results.xls").labels.tolist() == CLASSES.tolist()
+
+
+def test_a_table_without_classes_stops_the_run_with_the_cause(read, tmp_path):
+    read("Label,Area", {"Label": "a.tif"})
+    outputs = {f"to_{name}": tmp_path / name for name in ("objects", "images", "index", "features")}
+    columns = {"label_column": None, "sample_column": None, "ignore_columns": ()}
+    with pytest.raises(InputError, match=r"no row has a class.*`label_column`.*names images"):
+        import_table(file=tmp_path / "t.csv", default_sample="", **outputs, **columns)

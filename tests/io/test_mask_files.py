@@ -55,7 +55,7 @@ def read(**settings):
     entry = {"preset": "pollen", "frames": "frames", "masks": "masks", **settings}
     dataset = parse_config({"datasets": {"d": entry}}).datasets["d"]
     plan = plan_dataset(dataset, Digests())
-    folder = FrameFolder(dataset.path, dataset.masks, plan.masks)
+    folder = FrameFolder(dataset.path, dataset.masks, plan.masks, dataset.reading)
     return [frame for image in plan.images for _, frame in folder.frames(image)]
 
 
@@ -136,7 +136,7 @@ SOFT = gaussian_filter((FEW > 0) * 255.0, 1)
         ({"b_cp_masks.png": FEW}, "no mask for a.png. Cellpose saves no PNG"),
         ({"a.jpg": FEW}, "JPEG"),
         ({"a.png": FEW.T}, "48×64 pixels, but its frame has 64×48. Export it with the axes"),
-        ({"a.tif": np.array([FEW, FEW])}, "more pages"),
+        ({"a.tif": np.array([FEW, FEW])}, "2 pages, but its image has 1"),
         ({"a.png": np.where(COLUMNS < 32, 1, 2)}, "not clear which value is the background.*mask_values"),
         ({"a_cp_masks.png": FEW, "a_Object Identities.png": FEW}, "several masks"),
     ],
@@ -190,6 +190,32 @@ def test_masks_may_lie_beside_their_frames_and_by_products():
         for suffix in ("_cp_masks.png", "_cp_masks.tif", "_outlines_cp_masks.png", "_flows.tif"):
             save(f"frames/{name}{suffix}", mask if suffix.startswith("_cp") else SOFT.astype(np.uint8))
     assert_objects(read(masks="frames"), FEW, CROWDED)
+
+
+@pytest.mark.parametrize("count", [2, 3, 4, 5])
+def test_a_stack_of_masks_is_read_page_by_page_however_tifffile_stores_it(count):
+    pages = np.array([np.roll(FEW, 4 * page, axis=1) for page in range(count)])
+    save("frames/a.tif", 200 - 50 * pages, imagej=True, metadata={"axes": "TYX"})
+    as_colours = {"photometric": "rgb", "planarconfig": "separate"} if count in (3, 4) else {}
+    save("masks/a_cp_masks.tif", pages.astype(np.uint16), **as_colours)
+    assert_objects(read(), *pages)
+
+
+def test_a_focus_stack_has_each_object_once_as_large_as_any_plane_shows_it():
+    small = discs([(12, 26), (30, 10), (9, 8)], 3)
+    planes = np.array([small, FEW * (FEW < 3), FEW * (FEW == 3), small, 0 * FEW])
+    save("frames/a.tif", 200 - 50 * planes, photometric="minisblack")
+    for mask in (planes, FEW):
+        save("masks/a_cp_masks.tif", mask, photometric="minisblack")
+        assert_objects(read(stacks="focus"), FEW)
+
+
+def test_a_mask_past_the_limit_is_not_decoded():
+    frames_of(a=FEW)
+    Path("masks").mkdir()
+    tifffile.imwrite("masks/a.tif", shape=(10_000, 10_000), dtype=np.uint8)  # a sparse file
+    with pytest.raises(InputError, match=r"a\.tif: a mask can have up to \d+ megapixels"):
+        read()
 
 
 def test_what_a_tool_made_of_a_frame_is_no_frame():

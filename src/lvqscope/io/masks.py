@@ -1,15 +1,15 @@
 """Other tools' masks as label images."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
-from skimage.measure import label
+from skimage.measure import label, regionprops
 
 from lvqscope.core.arrays import Array, Image
 from lvqscope.core.errors import InputError
 from lvqscope.core.pixels import to_grey
-from lvqscope.io.images import open_frames
+from lvqscope.io.images import MAX_MEGAPIXELS, open_frames
 from lvqscope.io.mask_names import export_of
 from lvqscope.io.mask_values import MOST_CLASSES, Mask, ValueCensus
 from lvqscope.io.orientation import NO_TURN, Turn
@@ -20,18 +20,27 @@ _MOST_RAMPS = 0.15
 _MOST_BORDER = 0.9
 """The share of a frame's border that the objects of one value can cover."""
 _BETTER_FIT = 2.0
+_SAME_OBJECT = 0.5
+"""The share of a piece that lies under larger ones of other planes."""
 
 
-def read_masks(path: Path) -> Iterator[Array]:
-    """The whole numbers in each page of the file. A colour is the number 0xRRGGBB."""
+def read_masks(path: Path, pages: Iterable[int]) -> Iterator[Array]:
+    """The whole numbers in these pages of the file, which count from 1. A colour is the number 0xRRGGBB."""
     with open_frames(path) as frames:
-        for frame in frames:
-            yield _whole_numbers(frame.values(), path)
+        for frame in (frames[page - 1] for page in pages):
+            if frame.width * frame.height > MAX_MEGAPIXELS * 10**6:
+                raise InputError(f"a mask can have up to {MAX_MEGAPIXELS} megapixels. Cut it into tiles.")
+            yield _whole_numbers(frame.values())
+
+
+def page_count(path: Path) -> int:
+    with open_frames(path) as frames:
+        return len(frames)
 
 
 def take_census(path: Path) -> list[ValueCensus]:
-    """Of the first page. Where it has many values, of just enough to show that, the largest first."""
-    values, codes = np.unique(next(read_masks(path)), return_inverse=True)
+    """Of the middle page. Where it has many values, of just enough to show that, the largest first."""
+    values, codes = np.unique(next(read_masks(path, [page_count(path) // 2 + 1])), return_inverse=True)
     pieces = label(codes, background=-1)
     code_of = np.zeros(pieces.max() + 1, np.intp)
     code_of[pieces] = codes
@@ -75,6 +84,22 @@ def objects_in(page: Array, mask: Mask, path: Path) -> Array:
     return objects
 
 
+def flattened(planes: Iterable[Array]) -> Array:
+    """One label image for a focus stack, with each object as the plane shows it in which it is largest.
+
+    The numbers play no part, since planes that were segmented one by one number their objects anew.
+    """
+    pieces = []
+    for plane in planes:
+        pieces += [(piece.area, piece.slice, piece.image) for piece in regionprops(label(plane), cache=False)]
+    flat = np.zeros(plane.shape, np.int32)
+    for number, (_, box, inside) in enumerate(sorted(pieces, key=lambda piece: -piece[0]), 1):
+        taken = flat[box] != 0
+        if taken[inside].mean() < _SAME_OBJECT:
+            flat[box][inside & ~taken] = number
+    return flat
+
+
 def laid_over(objects: Array, pixels: Image, turn: Turn, path: Path) -> Array:
     """The label image as its frame is read, which is the stored image after `turn`."""
     views = [objects]
@@ -97,10 +122,10 @@ def laid_over(objects: Array, pixels: Image, turn: Turn, path: Path) -> Array:
     return fitting[int(np.argmax(contrasts))]
 
 
-def _whole_numbers(values: Array, path: Path) -> Array:
+def _whole_numbers(values: Array) -> Array:
     is_whole = values.dtype.kind != "f" or ((np.abs(values) < 2**32) & (values == values.round())).all()
     if values.min() < 0 or not is_whole:
-        raise _no_mask(path, "a mask holds whole numbers from 0 up, and this does not")
+        raise _no_mask("a mask holds whole numbers from 0 up, and this does not")
     if values.dtype.kind in "fb":
         values = values.astype(np.uint32)
     if values.ndim == 3 and (values == values[..., :1]).all():
@@ -109,7 +134,7 @@ def _whole_numbers(values: Array, path: Path) -> Array:
         base = 256 if values.max() < 256 else int(values.max()) + 1
         values = values.astype(np.int64) @ base ** np.arange(values.shape[2])[::-1]
     if _has_gradients(values):
-        raise _no_mask(path, "its values rise and fall gradually, as in a probability map or a photograph")
+        raise _no_mask("its values rise and fall gradually, as in a probability map or a photograph")
     return values
 
 
@@ -119,8 +144,8 @@ def _has_gradients(values: Array) -> bool:
     return bool(ramps > _MOST_RAMPS * np.count_nonzero(up | down) and len(np.unique(values)) > MOST_CLASSES)
 
 
-def _no_mask(path: Path, cause: str) -> InputError:
-    return InputError(f"{path}: {cause}. Export the segmentation itself, not probabilities.")
+def _no_mask(cause: str) -> InputError:
+    return InputError(f"{cause}. Export the segmentation itself, not probabilities.")
 
 
 def _border(pixels: Array) -> Array:

@@ -6,6 +6,7 @@ from pathlib import Path
 from lvqscope.api.applying import table_columns
 from lvqscope.api.model_file import read_model
 from lvqscope.api.object_tables import rows_as_objects
+from lvqscope.core.errors import InputError
 from lvqscope.core.names import TABLE_COMPONENT
 from lvqscope.core.progress import log
 from lvqscope.io.feature_table import read_feature_table
@@ -30,6 +31,9 @@ def import_table(
 ) -> None:
     columns = table_columns(read_model(model), model) if model else None
     table = read_feature_table(file, label_column, sample_column, ignore_columns, columns, use_columns)
+    if not model and not any(table.labels):
+        problem = f"{file}: no row has a class. Name their column with `label_column`, or give a `model`."
+        raise InputError(" ".join([problem, *table.notes]))
     for note in table.notes:
         log.info("%s", note)
     objects, images = rows_as_objects(table, default_sample)
