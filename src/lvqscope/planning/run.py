@@ -66,7 +66,8 @@ class Run:
     def batches(self, name: str) -> list[str]:
         """Those of the images and, where labels can bring objects in, the batch of these."""
         dataset = self.config.datasets[name]
-        has_labels = dataset.source == "frames" and (dataset.own_labels or dataset.saved_page_labels)
+        said = dataset.own_labels or dataset.saved_page_labels or dataset.saved_corrections
+        has_labels = dataset.source == "frames" and said
         return [*self.plans[name].batches, *([LABELLED_BATCH] if has_labels else [])]
 
     def start(self) -> None:

@@ -4,7 +4,7 @@ _STEPS = {
     "Drawing simulated frames": ["simulate_frames"],
     "Looking at the images": ["survey_images"],
     "Training the detector": ["train_detector", "choose_detector"],
-    "Finding objects": ["segment_batch", "amend_objects", "gather_objects"],
+    "Finding objects": ["segment_share", "segment_batch", "amend_objects", "gather_objects"],
     "Measuring objects": ["measure_batch"],
     "Reading the table": ["import_table"],
     "Reading the labels": ["attach_labels", "make_folds"],
