@@ -44,7 +44,7 @@ def test_a_broken_link_stays_in_the_list_so_that_reading_it_fails(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "advice"), [("a.CZI", "Fiji"), ("a.heic", "PNG or TIFF"), ("a.mpg", "ffmpeg")]
+    ("name", "advice"), [("a.ZVI", "Fiji"), ("a.heic", "PNG or TIFF"), ("a.mpg", "ffmpeg")]
 )
 def test_a_picture_that_cannot_be_read_gets_export_advice(tmp_path, name, advice):
     create(tmp_path, name, "b.png")

@@ -11,8 +11,10 @@ dependencies:
       - imagecodecs>=2025.3
       - jinja2>=3.1,<4
       - jax>=0.7,<1
+      - liffile>=2026.2
       - llvmlite>=0.45
       - matplotlib>=3.9,<4
+      - nd2>=0.10.3,<1
       - numba>=0.62,<1
       - numpy>=2.1,<3
       - opencv-python-headless>=4.11,<6

@@ -38,7 +38,7 @@ def open_bitmap(path: Path) -> Iterator[list[StoredFrame]]:
     try:
         file = PIL.Image.open(path, formats=_FORMATS)
     except PIL.UnidentifiedImageError as error:
-        raise ValueError("it is not a whole PNG, JPEG, BMP, TIFF, MP4 or AVI file") from error
+        raise ValueError("it is not a whole PNG, JPEG, BMP, TIFF, video or microscope file") from error
     except PIL.Image.DecompressionBombError as error:
         raise ValueError(_TOO_LARGE) from error
     with file:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -16,6 +17,9 @@ MAX_GIGAPIXELS = 50
 _OPENERS = {
     rb"II[*+]\0|MM\0[*+]": "lvqscope.io.tiff:open_tiff",
     rb"RIFF....AVI |....(ftyp|moov|mdat|wide)": "lvqscope.io.video:open_video",
+    rb"\xda\xce\xbe\n|\0\0\0\x0cjP": "lvqscope.io.nikon:open_nd2",
+    rb"p\0\0\0....\*": "lvqscope.io.leica:open_lif",
+    rb"ZISRAWFILE": "lvqscope.io.zeiss:open_scenes",
     rb"": "lvqscope.io.bitmaps:open_bitmap",
 }
 
@@ -26,6 +30,11 @@ def open_planes(path: Path) -> Iterator[list[StoredFrame]]:
     with path.open("rb") as file:
         start = file.read(16)
     opener = next(name for signature, name in _OPENERS.items() if re.match(signature, start, re.DOTALL))
+    if start.startswith(b"ZISRAWFILE") and not find_spec("pylibCZIrw"):
+        raise InputError(
+            "CZI files need Zeiss's reader. Install it with `pip install pylibCZIrw`, "
+            "or export the file as OME-TIFF."
+        )
     with resolve_name(opener)(path) as planes:
         if not planes or min(min(plane.width, plane.height) for plane in planes) < 1:
             raise ValueError("it holds no frames")

@@ -9,14 +9,15 @@ from lvqscope.core.errors import InputError
 
 PLAIN_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".gif", ".webp", ".pgm", ".ppm")
 """These files are decoded whole, and state no pixel size."""
-_TIFF_SUFFIXES = (".tif", ".tiff", ".btf", ".svs", ".ndpi")
-_VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi")
-IMAGE_SUFFIXES = (*PLAIN_SUFFIXES, *_TIFF_SUFFIXES, *_VIDEO_SUFFIXES)
+_TIFF_SUFFIXES = (".tif", ".tiff", ".btf")
+_ORIGINAL_SUFFIXES = (".nd2", ".czi", ".lif", ".svs", ".ndpi", ".mp4", ".m4v", ".mov", ".avi")
+"""Labs often keep an export beside these."""
+IMAGE_SUFFIXES = (*PLAIN_SUFFIXES, *_TIFF_SUFFIXES, *_ORIGINAL_SUFFIXES)
 
 _EXPORT_ADVICE = {
     suffix: advice
     for suffixes, advice in {
-        ".czi .zvi .lsm .nd2 .lif .lof .oib .oif .oir .vsi .ims .dv .dm3 .dm4 .stk .ics .dcm .fits .jp2": (
+        ".zvi .lsm .lof .oib .oif .oir .vsi .ims .dv .dm3 .dm4 .stk .ics .dcm .fits .jp2": (
             "open it in Fiji and use File > Save As > Tiff"
         ),
         ".scn .mrxs .bif": "export the slide as OME-TIFF, for example with QuPath",
@@ -37,22 +38,25 @@ _SYSTEM_FOLDERS = frozenset({"__MACOSX", "$RECYCLE.BIN", "System Volume Informat
 def list_images(folder: Path) -> list[str]:
     """The images in and below `folder`, as sorted relative POSIX paths.
 
-    A picture in a format that cannot be read is an error, unless it has been exported beside itself.
+    An original that has been exported beside itself is left out. Any other picture in a format that cannot
+    be read is an error.
     """
-    images, unreadable = [], []
+    images, originals = [], []
     for name in list_files(folder):
         suffix = _suffix(name)
-        if suffix in _EXPORT_ADVICE:
-            unreadable.append(name)
+        if suffix in _EXPORT_ADVICE or suffix in _ORIGINAL_SUFFIXES:
+            originals.append(name)
         elif suffix in IMAGE_SUFFIXES or (not suffix.endswith(_NOT_IMAGES) and _is_image(folder / name)):
             images.append(name)
-    exported = {_stem(name).removesuffix(".ome") for name in images} if unreadable else set()
-    for name in unreadable:
-        if exported.isdisjoint((name, _stem(name))):
+    exported = {_stem(name).removesuffix(".ome") for name in images} if originals else set()
+    readable = [name for name in originals if exported.isdisjoint((name, _stem(name)))]
+    for name in readable:
+        if _suffix(name) in _EXPORT_ADVICE:
             raise InputError(
                 f"{folder / name}: cannot read {_suffix(name)} files. "
                 f"Please {_EXPORT_ADVICE[_suffix(name)]}, and move the original out of {folder}."
             )
+    images = sorted(images + readable)
     for name in images:
         if _UNDECODED_BYTE.search(name):  # no table or page could show this name
             raise InputError(

@@ -38,7 +38,7 @@ def own_part(description: str, path: Path) -> tuple[str, list[OmeImage]]:
         own = _own_uuid(files, path.name)
     images = []
     for pixels in root.findall(_PIXELS):
-        if math.prod(int(pixels.attrib[f"Size{axis}"]) for axis in "ZT") > MOST_PAGES:
+        if math.prod(int(pixels.attrib[f"Size{axis}"]) for axis in "ZCT") > MOST_PAGES:
             raise ValueError(TOO_MANY_PAGES)
         planes = pixels.findall("{*}TiffData")
         for plane in planes:

@@ -88,34 +88,35 @@ def _settled(pages: Sequence[StoredFrame], stacks: Stacks) -> list[dict[str, int
 
 
 def _steps(pages: Sequence[StoredFrame], stacks: Stacks) -> list[dict[str, int]]:
-    if stacks == "auto" and VIDEO_FRAME in pages[0].place:
-        stacks = "time"
     if stacks != "auto":
-        axis = {"focus": FOCUS, "time": TIME, "fields": _FIELD}[stacks]
-        return [{axis: step} for step in range(len(pages))]
-    steps = [{_FIELD: step} for step in range(len(pages))]
-    for run in _focus_runs(pages):
-        steps[run.start : run.stop] = [{_FIELD: run.start, FOCUS: step} for step in run]
-    return steps
-
-
-def _focus_runs(pages: Sequence[StoredFrame]) -> list[range]:
-    """The pages that are, by their pixels, a focus series of one field."""
-    if len(pages) > MOST_FOCUS_PLANES:
-        return []
-    glimpses = [Glimpse.of(read_region(page, page.whole, GLIMPSE_SIDE)) for page in pages]
-    runs = [
-        run
-        for run in runs_of_one_field(glimpses)
-        if len(run) > 1 and len({pages[index].whole for index in run}) == 1
-    ]
+        return _along({"focus": FOCUS, "time": TIME, "fields": _FIELD}[stacks], pages)
+    if VIDEO_FRAME in pages[0].place:
+        return _along(TIME, pages)
+    glimpses = [] if len(pages) > MOST_FOCUS_PLANES else [_glimpse(page) for page in pages]
+    runs = [run for run in runs_of_one_field(glimpses) if len(run) > 1 and _equal_in_size(pages, run)]
     focused = [run for run in runs if changes_focus(glimpses[run.start : run.stop])]
     if SLICE not in pages[0].place:
-        return focused
-    # The outermost planes of a deep stack may show nothing at all.
-    if len(focused) == len(runs) == 1 or is_still(glimpses):
-        return [range(len(pages))]
+        steps = _along(_FIELD, pages)
+        for run in focused:
+            steps[run.start : run.stop] = [{_FIELD: run.start, FOCUS: step} for step in run]
+        return steps
+    if len(focused) == len(runs) == 1:  # the outermost planes of a deep stack may show nothing at all
+        return _along(FOCUS, pages)
+    if glimpses and is_still(glimpses):
+        return _along(TIME, pages)
     raise InputError(
         f"ImageJ calls its {len(pages)} pages slices, but they do not look like one field at several depths. "
         "Set `stacks` to focus, time or fields."
     )
+
+
+def _along(axis: str, pages: Sequence[StoredFrame]) -> list[dict[str, int]]:
+    return [{axis: step} for step in range(len(pages))]
+
+
+def _glimpse(page: StoredFrame) -> Glimpse:
+    return Glimpse.of(read_region(page, page.whole, GLIMPSE_SIDE))
+
+
+def _equal_in_size(pages: Sequence[StoredFrame], run: range) -> bool:
+    return len({pages[index].whole for index in run}) == 1

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 from lvqscope.core.arrays import Array
@@ -65,6 +65,19 @@ def places(sizes: Mapping[str, int]) -> Iterator[dict[str, int]]:
         raise ValueError(TOO_MANY_PAGES)
     long = {axis: range(size) for axis, size in sizes.items() if size != 1}
     return (dict(zip(long, steps, strict=True)) for steps in product(*long.values()))
+
+
+def at_positions(images: Sequence[list[StoredFrame]]) -> list[StoredFrame]:
+    """The planes of a file's images or scenes, each of which shows another part of the specimen."""
+    if sum(map(len, images)) > MOST_PAGES:
+        raise ValueError(TOO_MANY_PAGES)
+    if len(images) == 1:
+        return images[0]
+    return [
+        replace(plane, place={POSITION: position, **plane.place})
+        for position, planes in enumerate(images)
+        for plane in planes
+    ]
 
 
 def calibration(across: float | None, down: float | None) -> float | None:

@@ -24,11 +24,11 @@ from lvqscope.io.stored_frames import (
     MOST_PAGES,
     PAGE,
     PAGE_OR_COLOUR,
-    POSITION,
     SLICE,
     TIME,
     TOO_MANY_PAGES,
     StoredFrame,
+    at_positions,
     calibration,
     places,
 )
@@ -55,7 +55,7 @@ def open_tiff(path: Path) -> Iterator[list[StoredFrame]]:
     with TiffFile(path, omexml=xml, is_mmstack=False, is_ndtiff=False, is_shaped=False) as file:
         if [series.kind for series in file.series] != ["ome"] * len(images):
             raise ValueError("its OME description does not fit its pages")
-        yield _joined(
+        yield at_positions(
             [
                 _ome_planes(series, image)
                 for series, image in zip(file.series, images, strict=True)
@@ -82,7 +82,7 @@ def _planes(file: TiffFile) -> list[StoredFrame]:
         if file.is_ndpi:  # its levels are not always in the even steps by which tifffile knows a pyramid
             return _with_levels(wanted[0], [level for series in wanted for level in series.levels][1:])
         if any(series.ndim > series.keyframe.ndim for series in wanted) or len(wanted) == 1:
-            return _joined([_with_levels(series, series.levels[1:]) for series in wanted])
+            return at_positions([_with_levels(series, series.levels[1:]) for series in wanted])
     elif (file.imagej_metadata or {}).get("images", 1) > len(file.pages):
         raise ValueError(CUT_SHORT)
     return _plain_pages([page.aspage() for page in file.pages])
@@ -90,16 +90,6 @@ def _planes(file: TiffFile) -> list[StoredFrame]:
 
 def _shows_specimen(series: TiffPageSeries) -> bool:
     return not (series.keyframe.is_reduced or _NOT_THE_SPECIMEN.fullmatch(series.name or ""))
-
-
-def _joined(series: Sequence[list[StoredFrame]]) -> list[StoredFrame]:
-    if len(series) == 1:
-        return series[0]
-    return [
-        replace(plane, place={POSITION: position, **plane.place})
-        for position, planes in enumerate(series)
-        for plane in planes
-    ]
 
 
 def _plain_pages(pages: Sequence[TiffPage]) -> list[StoredFrame]:
@@ -131,7 +121,7 @@ def _is_level_of(page: TiffPage, larger: TiffPage) -> bool:
 def _ome_planes(series: TiffPageSeries, image: OmeImage) -> list[StoredFrame]:
     present = _with_levels(series, series.levels[1:], image.is_spread)
     for axis, kind in ((CHANNEL, "channels"), (FOCUS, "focus planes")):
-        if len({plane.place.get(axis) for plane in present}) < series.sizes.get(axis, 1):
+        if len({plane.place.get(axis) for plane in present}) < _page_axes(series).get(axis, 1):
             raise ValueError(
                 f"other files hold some of its {kind}. Join them, for example with `bfconvert` or by opening "
                 "one in Fiji and saving it as a TIFF"

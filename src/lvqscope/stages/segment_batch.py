@@ -44,7 +44,7 @@ def segment_batch(
             by_frame = groupby(chain.from_iterable(map(read_segments, shares)), lambda part: part.ref)
             return (stitched(list(parts), detector.object_length) for _, parts in by_frame)
         if mask_folder:
-            masked = FrameFolder(folder, mask_folder, masks).frames(image)
+            masked = FrameFolder(folder, mask_folder, masks, reading).frames(image)
             return (segment_frame(ref, frame, detector, source) for ref, frame in masked)
         return (segment_in_blocks(ref, reader.lazy(ref), detector, source) for ref in reader.refs(image))
 

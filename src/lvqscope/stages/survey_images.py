@@ -48,7 +48,7 @@ def survey_images(
 
     def frames() -> Iterator[Frame]:
         if mask_folder:
-            return FrameFolder(folder, mask_folder, masks).first_frames(names())
+            return FrameFolder(folder, mask_folder, masks, reading).first_frames(names())
         return (Frame(reader.read(ref)) for ref in refs())
 
     name = "masks" if mask_folder else detector
