@@ -210,6 +210,13 @@ def test_a_focus_stack_has_each_object_once_as_large_as_any_plane_shows_it():
         assert_objects(read(stacks="focus"), FEW)
 
 
+def test_slices_that_keep_their_focus_keep_their_masks_as_a_series():
+    save("frames/a.tif", np.array([200 - 50 * FEW] * 3), imagej=True, metadata={"axes": "ZYX"})
+    save("masks/a_cp_masks.tif", np.array([FEW] * 3), photometric="minisblack")
+    assert_objects(read(), FEW, FEW, FEW)
+    assert_objects(read(stacks="focus"), FEW)
+
+
 def test_a_mask_past_the_limit_is_not_decoded():
     frames_of(a=FEW)
     Path("masks").mkdir()
