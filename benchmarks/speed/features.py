@@ -36,8 +36,8 @@ def races() -> Iterator[Race]:
     image = cv2.GaussianBlur(noise, (0, 0), 1.5)
     length = 87
     grains = [upright_ellipse(47.5, 47.5 + SQUARE * row, length, 84) for row in range(_OBJECTS)]
-    views = [ObjectView(image, grain, length) for grain in grains]
-    levels = [quantise(view.grey, view.mask) for view in views]
+    views = [ObjectView(image, image, grain, length) for grain in grains]
+    levels = [quantise(view.standard_grey, view.mask) for view in views]
     mosaic = np.vstack(levels)
     labels = np.vstack([view.mask * np.int32(row + 1) for row, view in enumerate(views)])
 

@@ -5,12 +5,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.ndimage import gaussian_filter
 
+from lvqscope.features import haralick as module
 from lvqscope.features.catalogue import HARALICK_STATISTICS, SHAPE_MEASURES
-from lvqscope.features.haralick import LEVELS, haralick, quantise
+from lvqscope.features.haralick import LEVELS, haralick
 from lvqscope.features.shape import shape_measures
+from lvqscope.features.view import standardised
 from lvqscope.features.zernike import zernike
 
 seeds = st.integers(0, 2**32 - 1)
+
+
+def quantise(grey, mask):
+    return module.quantise(standardised(grey, mask), mask)
 
 
 def textured(seed, shape=(40, 40)):
@@ -67,7 +73,9 @@ def test_zernike_agrees_with_mahotas(seed, size):
 
 def test_shape_of_a_turned_rectangle():
     corners = np.array([4 + 1.5j, -4 + 1.5j, -4 - 1.5j, 4 - 1.5j]) * np.exp(0.4j) + (100 + 50j)
-    values = dict(zip(SHAPE_MEASURES, shape_measures(np.c_[corners.real, corners.imag]), strict=True))
+    values = dict(
+        zip(SHAPE_MEASURES, shape_measures(np.c_[corners.real, corners.imag][None])[0], strict=True)
+    )
     assert values == pytest.approx(
         {
             "log_area": np.log(24),
@@ -90,7 +98,7 @@ def test_shape_of_a_turned_rectangle():
 
 def test_shape_of_a_star():
     tips = np.tile([2, 1], 4) * np.exp(1j * np.arange(8) * np.pi / 4)
-    values = dict(zip(SHAPE_MEASURES, shape_measures(np.c_[tips.real, tips.imag]), strict=True))
+    values = dict(zip(SHAPE_MEASURES, shape_measures(np.c_[tips.real, tips.imag][None])[0], strict=True))
     assert values["solidity"] == pytest.approx(0.5**0.5)
     assert values["convexity"] == pytest.approx(2**0.5 / abs(tips[1] - tips[0]))
     assert values["radius_ratio"] == pytest.approx(0.5, abs=1e-5)

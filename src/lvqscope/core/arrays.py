@@ -48,3 +48,9 @@ def below(prefix: str, entries: Mapping[str, Array]) -> dict[str, Array]:
     """The inverse of `prefixed`. No other entry is read."""
     start = f"{prefix}/"
     return {name.removeprefix(start): entries[name] for name in entries if name.startswith(start)}
+
+
+def median(values: Array) -> Array:
+    """Along the last axis. On a few hundred values, `np.median` takes five times as long as sorting them."""
+    ordered, count = np.sort(values), values.shape[-1]
+    return (ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2

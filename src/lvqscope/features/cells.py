@@ -10,47 +10,59 @@ import cv2
 import numpy as np
 
 from lvqscope.core.arrays import Array
-from lvqscope.core.pixels import to_grey
+from lvqscope.core.jit import kernel
 from lvqscope.features.catalogue import CELL_LANES, CELL_SLICES, EDGE_DIRECTIONS, RIDGE_DIRECTIONS
-from lvqscope.features.view import ObjectView, standardised
+from lvqscope.features.view import GRID, Views
 
-_CELL = 6
-_ROWS, _COLUMNS = 2 * len(CELL_LANES) * _CELL, CELL_SLICES * _CELL
-_SPAN = 1.8
-"""The grid's length, in typical object lengths."""
+_ROWS, _COLUMNS = GRID
+_CELLS = 2 * len(CELL_LANES), CELL_SLICES
+_CELL = _COLUMNS // CELL_SLICES
+_NORMALS = np.arange(len(RIDGE_DIRECTIONS)) * (math.pi / len(RIDGE_DIRECTIONS))
+_BENDS = np.array([np.cos(_NORMALS) ** 2, np.sin(2 * _NORMALS), np.sin(_NORMALS) ** 2], np.float32).T
+_DARK_AND_BRIGHT_LINES = np.vstack([_BENDS, -_BENDS])
+"""From the second derivatives in xx, xy and yy."""
 
 
-def edges(view: ObjectView) -> Array:
+def edges(views: Views) -> Array:
     """For each cell, how steeply the image brightens in each of eight directions."""
-    sides = _both_sides(view, blur=0.7)
-    slope, direction = cv2.cartToPolar(_derivative(sides, 1, 0), _derivative(sides, 0, 1))
-    count = len(EDGE_DIRECTIONS)
-    # Each slope is shared between its two nearest directions.
-    apart = np.abs(direction * (count / math.tau) - np.arange(count, dtype=np.float32)[:, None, None])
-    return _pooled(slope * np.maximum(1 - np.minimum(apart, count - apart), 0))
+    means = np.empty((len(views), len(EDGE_DIRECTIONS), *_CELLS), np.float32)
+    for view, own in zip(views, means, strict=True):
+        smooth = cv2.GaussianBlur(view.grid, (0, 0), 0.7)
+        responses = np.zeros((len(own), *GRID), np.float32)
+        _share_among_directions(
+            *cv2.cartToPolar(_derivative(smooth, 1, 0), _derivative(smooth, 0, 1)), responses
+        )
+        own[:] = _cell_means(responses)
+    return _folded(means, mirrored=-np.arange(len(EDGE_DIRECTIONS)))
 
 
-def ridges(view: ObjectView) -> Array:
+def ridges(views: Views) -> Array:
     """For each cell, the strength of dark and of bright lines in each of four directions."""
-    sides = _both_sides(view, blur=1.5)
-    xx, xy, yy = (_derivative(sides, *orders) for orders in ((2, 0), (1, 1), (0, 2)))
-    normals = np.arange(len(RIDGE_DIRECTIONS), dtype=np.float32) * (math.pi / len(RIDGE_DIRECTIONS))
-    cos, sin = np.cos(normals)[:, None, None], np.sin(normals)[:, None, None]
-    bends = xx * cos**2 + xy * (2 * cos * sin) + yy * sin**2
-    return _pooled(np.maximum(np.concatenate([bends, -bends]), 0))
-
-
-def _both_sides(view: ObjectView, blur: float) -> Array:
-    """The grid's pixels, above their own mirror image."""
-    length = _SPAN * view.object_length
-    window = standardised(to_grey(view.window((_ROWS, _COLUMNS), (length * _ROWS / _COLUMNS, length))))
-    smooth = cv2.GaussianBlur(window, (0, 0), blur)
-    return np.vstack([smooth, smooth[::-1]])
+    count = len(RIDGE_DIRECTIONS)
+    means = np.empty((len(views), 2 * count, *_CELLS), np.float32)
+    for view, own in zip(views, means, strict=True):
+        smooth = cv2.GaussianBlur(view.grid, (0, 0), 1.5)
+        second = np.array([_derivative(smooth, *orders) for orders in ((2, 0), (1, 1), (0, 2))])
+        bends = _DARK_AND_BRIGHT_LINES @ second.reshape(len(second), -1)
+        own[:] = _cell_means(np.maximum(bends, 0, out=bends))
+    mirrored = -np.arange(count) % count
+    return _folded(means, np.concatenate([mirrored, mirrored + count]))
 
 
 def _derivative(image: Array, x_order: int, y_order: int) -> Array:
-    # Where the two copies meet a row repeats, so it must also repeat at the top and bottom.
     return cv2.Sobel(image, cv2.CV_32F, x_order, y_order, borderType=cv2.BORDER_REPLICATE)
+
+
+@kernel
+def _share_among_directions(slope: Array, direction: Array, responses: Array) -> None:
+    """Each slope goes to its two nearest directions."""
+    count = len(responses)
+    for row in range(slope.shape[0]):
+        for column in range(slope.shape[1]):
+            place = direction[row, column] * (count / math.tau)
+            below = min(int(place), count - 1)
+            responses[below, row, column] = slope[row, column] * (below + 1 - place)
+            responses[below + 1 - count, row, column] = slope[row, column] * (place - below)
 
 
 def _cell_weights(cells: int, pixels: int) -> Array:
@@ -60,11 +72,19 @@ def _cell_weights(cells: int, pixels: int) -> Array:
     return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
 
 
-_LANE_WEIGHTS = np.tile(_cell_weights(len(CELL_LANES), _ROWS), 2)
-_SLICE_WEIGHTS = _cell_weights(CELL_SLICES, _COLUMNS).T
+_LANE_WEIGHTS = _cell_weights(2 * len(CELL_LANES), _ROWS)
+_SLICE_WEIGHTS = np.ascontiguousarray(_cell_weights(CELL_SLICES, _COLUMNS).T)
 
 
-def _pooled(responses: Array) -> Array:
-    """Cell means of (kinds, rows, columns), relative to their average. The root lets faint ones count."""
-    cells = (_LANE_WEIGHTS @ responses @ _SLICE_WEIGHTS).transpose(1, 2, 0).ravel()
-    return np.sqrt(cells / (cells.mean() or 1))
+def _cell_means(responses: Array) -> Array:
+    return _LANE_WEIGHTS @ (responses.reshape(-1, _COLUMNS) @ _SLICE_WEIGHTS).reshape(-1, _ROWS, CELL_SLICES)
+
+
+def _folded(means: Array, mirrored: Array) -> Array:
+    """The sum of both sides of (objects, kinds, lanes, slices), over its mean. The root lifts faint cells.
+
+    `mirrored` is the kind that each becomes on the other side of the axis.
+    """
+    both = (means + means[:, mirrored, ::-1])[:, :, : len(CELL_LANES)]
+    cells = np.maximum(both.transpose(0, 2, 3, 1).reshape(len(means), -1), 0)
+    return np.sqrt(cells / np.maximum(cells.mean(axis=1, keepdims=True), 1e-30))

@@ -1,37 +1,63 @@
 """Lightness and colour against the object's own background, so that lamp and white balance cancel."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
-from lvqscope.core.arrays import Array, Image
+from lvqscope.core.arrays import Array, Image, median
+from lvqscope.core.windows import aligned_window
 from lvqscope.features.catalogue import COLOUR_PERCENTILES, PROFILE_SLICES, ZONES
-from lvqscope.features.view import ObjectView
+from lvqscope.features.view import ObjectView, Views
 
 # Columns: the mean of the channels, red against green, blue against both.
 _OPPONENTS = np.array([[1 / 3, 1, -0.5], [1 / 3, -1, -0.5], [1 / 3, 0, 1]], np.float32)
 _LIGHTNESS_ONLY = np.array([[1, 0, 0]], np.float32)
 
 
-def colour(view: ObjectView) -> Array:
+def colour(views: Views) -> Array:
     """The mean in each zone, then percentiles and the spread over the whole object."""
-    zones = view.zones[::2, ::2]
-    pixels = _against_background(view, view.square[::2, ::2])
-    means = [cv2.mean(pixels, (zones == zone + 1).view(np.uint8))[:3] for zone in range(len(ZONES))]
-    inside = np.sort(pixels[zones > 0] if zones.any() else pixels[0], axis=0)
-    percentiles = inside[np.array(COLOUR_PERCENTILES) * len(inside) // 100]
-    return np.vstack([means, percentiles, np.sqrt(inside.std(axis=0))]).ravel()
+    rows = []
+    for view, pixels in zip(
+        views, _against_background(views, [view.thinned_square(2) for view in views]), strict=True
+    ):
+        zones = view.zones[::2, ::2]
+        means = [cv2.mean(pixels, (zones == zone + 1).view(np.uint8))[:3] for zone in range(len(ZONES))]
+        inside = np.sort(_channels(pixels, zones > 0) if zones.any() else pixels[0].T)
+        percentiles = inside[:, np.array(COLOUR_PERCENTILES) * inside.shape[1] // 100].T
+        rows.append(np.concatenate([means, percentiles, [np.sqrt(inside.std(axis=1))]], axis=None))
+    return np.array(rows)
 
 
-def profile(view: ObjectView) -> Array:
+def profile(views: Views) -> Array:
     """The mean in each slice of a strip along the axis, from behind the object to just before it."""
+    return _against_background(views, [*map(_strip, views)]).mean(axis=1).reshape(len(views), -1)
+
+
+def _strip(view: ObjectView) -> Image:
     span = (0.6 * max(view.detection.width, 1), 1.4 * max(view.detection.length, 1))
-    return _against_background(view, view.window((3, PROFILE_SLICES), span)).mean(axis=0).ravel()
+    return aligned_window(view.image, view.detection, (3, PROFILE_SLICES), span)
 
 
-def _against_background(view: ObjectView, window: Image) -> Array:
+def _against_background(views: Views, windows: Sequence[Image]) -> Array:
     """Three opponent channels of log(pixel / background). Grey images have zeros for the two colours."""
-    background = np.median(np.atleast_3d(view.square)[::3, ::3][view.depth[::3, ::3] < -2], axis=0)
+    backgrounds = np.array(
+        [median(_channels(view.thinned_square(3), view.depth[::3, ::3] < -2)) for view in views]
+    )
     # The floor keeps the ratio finite, and its noise small, where the background or the object is black.
-    floor = 0.1 * max(cv2.mean(view.grey, view.mask)[0], float(background.mean()), 0.0) or 1.0
-    ratios = (np.maximum(np.atleast_3d(window), 0) + floor) / (np.maximum(background, 0) + floor)
-    return np.log(ratios) @ (_OPPONENTS if window.ndim == 3 else _LIGHTNESS_ONLY)
+    brightness = np.maximum([cv2.mean(view.grey, view.mask)[0] for view in views], backgrounds.mean(axis=1))
+    floors = np.where(brightness > 0, 0.1 * brightness, 1).astype(np.float32)[:, None]
+    opponents = _OPPONENTS if views[0].image.ndim == 3 else _LIGHTNESS_ONLY
+    pixels, backgrounds = (
+        np.log(np.maximum(np.reshape(each, (len(views), -1)), 0) + floors).reshape(
+            len(views), -1, len(opponents)
+        )
+        @ opponents
+        for each in (windows, backgrounds)
+    )
+    return (pixels - backgrounds).reshape(len(views), *windows[0].shape[:2], -1)
+
+
+def _channels(picture: Image, chosen: Array) -> Array:
+    """(channels, pixels)"""
+    return np.ascontiguousarray(picture.reshape(chosen.size, -1).take(np.flatnonzero(chosen), axis=0).T)

@@ -4,20 +4,20 @@ import numpy as np
 
 from lvqscope.core.arrays import Array
 from lvqscope.core.jit import kernel
-from lvqscope.features.view import standardised
 
 LEVELS = 32
 _DIRECTIONS = ((0, 1), (1, 1), (1, 0), (1, -1))
 _STATISTICS = 13
+_LOG2 = np.log2(np.arange(256).clip(1))  # of the usual counts
 
 
-def quantise(grey: Array, mask: Array) -> Array:
+def quantise(standard_grey: Array, mask: Array) -> Array:
     """uint8 levels 1 to `LEVELS` over the object's mean ± 3 standard deviations, and 0 outside `mask`.
 
     The levels follow the object's own contrast, so neither bit depth nor exposure changes them, and
     the mask alone says what is background.
     """
-    levels = standardised(grey, mask) * (LEVELS / 6) + (LEVELS / 2 + 1)
+    levels = standard_grey * (LEVELS / 6) + (LEVELS / 2 + 1)
     return np.clip(levels, 1, LEVELS).astype(np.uint8) * mask
 
 
@@ -28,11 +28,18 @@ def haralick(levels: Array, distance: int) -> Array:
     A direction without any pair inside the object adds zeros.
     """
     total = np.zeros(_STATISTICS)
-    for down, right in _DIRECTIONS:
-        counts = np.zeros((LEVELS + 1, LEVELS + 1), np.int32)
-        _count_pairs(levels, down * distance, right * distance, counts)
-        _add_statistics(counts, np.zeros((3, 2 * LEVELS + 1)), total)
+    counts = np.zeros((len(_DIRECTIONS), LEVELS + 1, LEVELS + 1), np.int32)
+    _add_directions(levels, distance, counts, np.zeros((len(_DIRECTIONS), 3, 2 * LEVELS + 1)), _LOG2, total)
     return total / len(_DIRECTIONS)
+
+
+@kernel
+def _add_directions(
+    levels: Array, distance: int, counts: Array, marginals: Array, log2: Array, total: Array
+) -> None:
+    for index, (down, right) in enumerate(_DIRECTIONS):
+        _count_pairs(levels, down * distance, right * distance, counts[index])
+        _add_statistics(counts[index], marginals[index], log2, total)
 
 
 @kernel
@@ -47,7 +54,7 @@ def _count_pairs(levels: Array, down: int, right: int, counts: Array) -> None:
 
 
 @kernel
-def _add_statistics(counts: Array, marginals: Array, total: Array) -> None:
+def _add_statistics(counts: Array, marginals: Array, log2: Array, total: Array) -> None:
     pairs = 0
     for i in range(1, LEVELS + 1):
         for j in range(1, LEVELS + 1):
@@ -57,7 +64,7 @@ def _add_statistics(counts: Array, marginals: Array, total: Array) -> None:
 
     # The matrix is symmetric, so one triangle is enough, and both levels have the same distribution.
     of_level, of_sum, of_difference = marginals[0], marginals[1], marginals[2]
-    energy = entropy = 0.0
+    energy, entropy, log_pairs = 0.0, 0.0, np.log2(2 * pairs)
     for i in range(1, LEVELS + 1):
         for j in range(i, LEVELS + 1):
             count = counts[i, j] + counts[j, i]
@@ -65,7 +72,7 @@ def _add_statistics(counts: Array, marginals: Array, total: Array) -> None:
                 cell = count / (2 * pairs)
                 share = cell if i == j else 2 * cell
                 energy += share * cell
-                entropy -= share * np.log2(cell)
+                entropy += share * (log_pairs - (log2[count] if count < len(log2) else np.log2(count)))
                 of_level[i] += share / 2
                 of_level[j] += share / 2
                 of_sum[i + j] += share

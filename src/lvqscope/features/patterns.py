@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from lvqscope.core.arrays import Array
-from lvqscope.core.pixels import to_grey
+from lvqscope.core.jit import kernel
 from lvqscope.features.catalogue import PATTERN_NEIGHBOURS, PATTERN_RADII
 from lvqscope.features.view import SQUARE, ObjectView, standardised
 
@@ -17,12 +17,11 @@ _TIE = 1e-3
 
 def patterns(view: ObjectView) -> Array:
     """Square roots of the patterns' shares in the whole object, then in its middle at twice the scale."""
-    close_up = to_grey(view.window((SQUARE, SQUARE), (view.square_span / 2,) * 2))
-    pictures = {"whole": (view.grey, view.mask), "close_up": (close_up, _CLOSE_UP_DISK)}
+    close_up = standardised(view.grey_window((SQUARE, SQUARE), (view.square_span / 2,) * 2), _CLOSE_UP_DISK)
+    pictures = {"whole": (view.standard_grey, view.mask), "close_up": (close_up, _CLOSE_UP_DISK)}
     shares = []
     for name, radii in PATTERN_RADII.items():
         grey, mask = pictures[name]
-        grey = standardised(grey, mask)
         for radius in radii:
             shares.append(pattern_shares(cv2.GaussianBlur(grey, (0, 0), 0.45 * radius), mask, radius))
     return np.sqrt(np.concatenate(shares))
@@ -30,16 +29,29 @@ def patterns(view: ObjectView) -> Array:
 
 def pattern_shares(grey: Array, mask: Array, radius: float) -> Array:
     """The shares of pixels with 0 to 8 brighter neighbours in one arc, then of those with more arcs."""
-    rows, columns = grey.shape
-    threshold = grey + _TIE
+    rim = math.ceil(radius) + 1
     codes = np.zeros(grey.shape, np.uint8)
-    for neighbour in range(PATTERN_NEIGHBOURS):
-        turn = neighbour * math.tau / PATTERN_NEIGHBOURS
-        centre = ((columns - 1) / 2 + radius * math.cos(turn), (rows - 1) / 2 + radius * math.sin(turn))
-        brighter = cv2.getRectSubPix(grey, (columns, rows), centre) > threshold
-        codes += brighter * np.uint8(1 << neighbour)
+    _encode(cv2.copyMakeBorder(grey, rim, rim, rim, rim, cv2.BORDER_REPLICATE), rim, float(radius), codes)
     counts = cv2.calcHist([codes], [0], mask, [len(_KINDS)], [0, len(_KINDS)]).ravel()
     return np.bincount(_KINDS, counts) / (counts.sum() or 1)
+
+
+@kernel
+def _encode(padded: Array, rim: int, radius: float, codes: Array) -> None:
+    """Set a bit for each neighbour that is brighter. Neighbours are interpolated between four pixels."""
+    for neighbour in range(PATTERN_NEIGHBOURS):
+        turn, bit = neighbour * math.tau / PATTERN_NEIGHBOURS, np.uint8(1 << neighbour)
+        x, y = rim + radius * math.cos(turn), rim + radius * math.sin(turn)
+        left, top = int(x), int(y)
+        right, down = np.float32(x - left), np.float32(y - top)
+        for row in range(len(codes)):
+            centres, own = padded[row + rim, rim:], codes[row]
+            upper, lower = padded[row + top, left:], padded[row + top + 1, left:]
+            for column in range(len(own)):
+                above = upper[column] + right * (upper[column + 1] - upper[column])
+                below = lower[column] + right * (lower[column + 1] - lower[column])
+                is_brighter = above + down * (below - above) > centres[column] + np.float32(_TIE)
+                own[column] |= bit if is_brighter else np.uint8(0)
 
 
 def _kind(code: int) -> int:

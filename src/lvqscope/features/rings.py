@@ -6,19 +6,25 @@ import numpy as np
 from lvqscope.core.arrays import Array
 from lvqscope.core.pixels import values_at
 from lvqscope.features.catalogue import RING_GROUPS, RING_HARMONICS, RINGS
-from lvqscope.features.view import ObjectView, standardised
+from lvqscope.features.view import ObjectView, Views, standardised
 
 _LOOPS = 2 * RINGS
 _SIZES = (np.arange(_LOOPS) + 0.5) * (1.1 / _LOOPS)
 _QUIETEST = 1e-4
 
 
-def rings(view: ObjectView) -> Array:
+def rings(views: Views) -> Array:
     """Each ring's mean, then the log power of harmonics around the object, which no turn changes."""
-    points = view.in_square(view.outline * _SIZES[:, None, None])
-    loops = standardised(values_at(cv2.GaussianBlur(view.grey, (0, 0), 1), points))
+    loops = np.array([*map(_loops, views)])
     power = np.abs(np.fft.rfft(loops, norm="forward")) ** 2
-    bands = np.add.reduceat(power, RING_HARMONICS, axis=1).reshape(RING_GROUPS, -1, len(RING_HARMONICS))
-    return np.concatenate(
-        [loops.reshape(RINGS, -1).mean(axis=1), np.log(bands.mean(axis=1) + _QUIETEST).ravel()]
+    bands = np.add.reduceat(
+        power.reshape(len(views), RING_GROUPS, -1, power.shape[-1]).mean(axis=2), RING_HARMONICS, axis=2
     )
+    return np.hstack(
+        [loops.reshape(len(views), RINGS, -1).mean(axis=2), np.log(bands + _QUIETEST).reshape(len(views), -1)]
+    )
+
+
+def _loops(view: ObjectView) -> Array:
+    points = view.in_square(view.outline * _SIZES[:, None, None])
+    return standardised(values_at(cv2.GaussianBlur(view.grey, (0, 0), 1), points))

@@ -10,21 +10,21 @@ from lvqscope.features.catalogue import ZERNIKE_DEGREE, ZERNIKE_ORDERS
 
 
 def zernike(weights: Array) -> Array:
-    """|A(n, m)| for `catalogue.ZERNIKE_ORDERS`, over the disk inscribed in a square of non-negative weights.
+    """|A(n, m)| for `catalogue.ZERNIKE_ORDERS`, over the disk inscribed in each square of weights ≥ 0.
 
     A(n, m) = (n + 1)/π · Σ w R(n, m; ρ) exp(−imθ) / Σ w. Each Zernike function is a polynomial in x and y, so
     the sums Σ w xᵃ yᵇ, which two small matrix products give, hold all that is needed.
     """
-    disk, powers = _grid(len(weights))
-    sums = powers.T @ (weights * disk) @ powers
-    return np.abs(_polynomials() @ sums.ravel()) / (sums[0, 0] or 1.0)
+    disk, powers = _grid(weights.shape[-1])
+    sums = (powers.T @ (weights * disk).astype(float) @ powers).reshape(*weights.shape[:-2], -1)
+    return np.abs(sums @ _polynomials().T) / np.where(sums[..., :1], sums[..., :1], 1)
 
 
 @cache
 def _grid(size: int) -> tuple[Array, Array]:
     position = (np.arange(size) - (size - 1) / 2) / (size / 2)
     disk = np.hypot(position, position[:, None]) <= 1
-    return disk.astype(np.float64), position[:, None] ** np.arange(ZERNIKE_DEGREE + 1)
+    return disk, position[:, None] ** np.arange(ZERNIKE_DEGREE + 1)
 
 
 @cache
