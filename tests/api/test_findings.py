@@ -29,6 +29,7 @@ def findings(tmp_path):
         found = found.assign(
             object_id="", length=10.0, width=10.0, perimeter=31.0, pixel_perimeter=33.0, margin=9.0, moments=1
         )
+        found["frame"] = found["sample"].map({"a": 0, "b": 2})
         images = pd.DataFrame({"sample": list("aabc"), "rows": 1000, "columns": 1000, "moments": 1})
         shares = pd.DataFrame({"sample": np.repeat(list("abc"), 4), "class": list(COUNTS) * 3})
         shares["count"] = [*COUNTS.values()] * 2 + [0] * 4

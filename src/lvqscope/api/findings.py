@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lvqscope.api.pixel_sizes import pixel_size_warnings, pixel_sizes
 from lvqscope.api.prediction import Predictions
 from lvqscope.api.sample_shares import without_guesses
 from lvqscope.core.arrays import Array
@@ -77,9 +78,10 @@ def tabulate(
     shares = predictions.samples if predictions else pd.DataFrame(columns=list(_NO_SHARES)).astype(_NO_SHARES)
     rows, warnings = sheet.for_samples(sorted({*found["sample"].unique(), *images["sample"].unique()}))
     rows["marker"] = _marker_classes(rows["marker"], shares["class"].unique(), sheet)
-    if source == "frames" and pixel_size:
-        pixels = (images["rows"] * images["columns"] / images["moments"]).groupby(images["sample"]).sum()
-        rows["examined_area"] = rows["examined_area"].fillna(pixels * pixel_size**2 * _MM2_PER_UM2)
+    sizes = pixel_sizes(images, pixel_size)
+    if source == "frames" and sizes is not None:
+        areas = images["rows"] * images["columns"] / images["moments"] * sizes**2 * _MM2_PER_UM2
+        rows["examined_area"] = rows["examined_area"].fillna(areas.groupby(images["sample"]).sum())
 
     outside = {folded(name) for name in (NOT_AN_OBJECT, *not_counted)}
     objects = _accepted(found, predictions, source, outside)
@@ -97,14 +99,15 @@ def tabulate(
 
     sized = objects.iloc[:0] if source == "table" else objects
     shown = np.full(len(sized), np.nan) if acrosomes is None else shown_acrosomes(acrosomes)
-    measured = measure_objects(sized, shown, pixel_size)
+    scales = None if sizes is None else sizes.to_numpy()[found.loc[found["accepted"], "frame"]]
+    measured = measure_objects(sized, shown, scales)
     findings = Findings(
         samples=shares.assign(concentration=_class_concentrations(shares, numbers, rows).map(_rounded)),
         totals=totals.apply(lambda column: column.map(_rounded) if column.dtype == float else column),
         groups=group_fractions(by_group).round(6),
         replicates=replicate_agreement(_comparable_counts(by_group), rows["specimen"]).round(6),
-        morphometry=summarise_measures(measured.assign(moments=sized["moments"]), bool(pixel_size)).round(4),
-        warnings=warnings + lacking,
+        morphometry=summarise_measures(measured.assign(moments=sized["moments"]), sizes is not None).round(4),
+        warnings=warnings + pixel_size_warnings(images, pixel_size) + lacking,
         depth_unit=sheet.units.get("depth", ""),
         unused_columns=list(sheet.unused),
         left_out={str(why): count for why, count in measured["left_out"].value_counts().items() if why},

@@ -3,21 +3,22 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from lvqscope.api.detecting import Detectors
-from lvqscope.api.segmenting import content_hash
+from lvqscope.api.scans import frame_content, marked_pieces
 from lvqscope.core.detection import Mark
 from lvqscope.core.frames import Frame, FrameRef, MarkedFrame
+from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
 from lvqscope.detectors.interface import Detector, Examples
 from lvqscope.detectors.table import detector_type
 from lvqscope.evaluation.detector_choice import choose_detector, held_out_parts
 from lvqscope.io.copies import originals
 from lvqscope.io.folders import sample_of
-from lvqscope.io.images import read_frame
+from lvqscope.io.images import FrameReader
 
 _SURVEYED = 12
 _MOST_IMAGES = 200
@@ -28,11 +29,18 @@ _MOST_IMAGES = 200
 class Lessons:
     """The marked frames that teach, in parts. The pages of one image share a part, and so do its copies."""
 
-    frames: Mapping[FrameRef, MarkedFrame]
+    reader: FrameReader
+    marks: Mapping[FrameRef, Sequence[Mark]]
     parts: Mapping[str, int]
 
     @classmethod
-    def of(cls, folder: Path, marks: Mapping[FrameRef, Sequence[Mark]], seed: int) -> "Lessons":
+    def of(
+        cls,
+        folder: Path,
+        marks: Mapping[FrameRef, Sequence[Mark]],
+        seed: int,
+        reading: Reading = AS_THE_FILE_SAYS,
+    ) -> "Lessons":
         counts = dict.fromkeys((ref.image for ref in marks), 0)
         for ref, found in marks.items():
             counts[ref.image] += len(found)
@@ -44,12 +52,15 @@ class Lessons:
         samples = list({fields[image]: sample_of(image, "frames", False) for image in images}.values())
         dealt = dict(zip(field_counts, held_out_parts(samples, [*field_counts.values()], seed), strict=True))
         parts = {image: dealt[fields[image]] for image in images}
-        frames = {
-            ref: MarkedFrame(partial(read_frame, folder, ref), found)
-            for ref, found in marks.items()
-            if ref.image in parts
-        }
-        return cls(frames, parts)
+        taught = {ref: found for ref, found in marks.items() if ref.image in parts}
+        return cls(FrameReader(folder, reading), taught, parts)
+
+    @cached_property
+    def frames(self) -> dict[FrameRef, MarkedFrame]:
+        """A scan teaches in pieces."""
+        return dict(
+            piece for ref, own in self.marks.items() for piece in marked_pieces(self.reader, ref, own)
+        )
 
     def part(self, part: int) -> list[MarkedFrame]:
         return [frame for ref, frame in self.frames.items() if self.parts[ref.image] == part]
@@ -79,6 +90,6 @@ def choose(final: Detector, stand_ins: Mapping[int, Detector], lessons: Lessons,
         choice.name,
         by_part=dict(zip(stand_ins, choice.by_part, strict=True)),
         parts={image: part for image, part in lessons.parts.items() if part in stand_ins},
-        taught_with=[content_hash(frame.read()) for frame in lessons.frames.values()],
+        taught_with=[frame_content(lessons.reader.lazy(ref)) for ref in lessons.marks],
         tallies={name: astuple(tally) for name, tally in choice.tallies.items()},
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
+from lvqscope.api.pixel_sizes import pixel_sizes
 from lvqscope.api.segmenting import MEASURES
 from lvqscope.api.series import first_sightings, stills, time_series
 from lvqscope.core.arrays import Array
@@ -57,10 +58,9 @@ def object_tables(
         objects[column] = images[column].to_numpy()[objects["frame"]]
     objects["cell"] = first_sightings(objects, images)
     objects["object_id"] = _identifiers(objects, objects.pop("added"), source)
-    if pixel_size:
-        objects[_OPTIONAL_COLUMNS] = objects[
-            ["length", "width", "area", "perimeter"]
-        ] * pixel_size ** np.array([1, 1, 2, 1])
+    if (sizes := pixel_sizes(images, pixel_size)) is not None:
+        scales = sizes.to_numpy()[objects["frame"], None] ** np.array([1, 1, 2, 1])
+        objects[_OPTIONAL_COLUMNS] = objects[["length", "width", "area", "perimeter"]] * scales
 
     images["accepted"] = np.bincount(objects["frame"][objects["accepted"]], minlength=len(images))
     images["rejected"] = np.bincount(objects["frame"], minlength=len(images)) - images["accepted"]

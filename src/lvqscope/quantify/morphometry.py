@@ -26,13 +26,15 @@ _SMALLEST_CLUMP = 1.25
 _FEWEST_PEERS = 8
 
 
-def measure_objects(objects: pd.DataFrame, acrosomes: Array, pixel_size: float | None) -> pd.DataFrame:
+def measure_objects(
+    objects: pd.DataFrame, acrosomes: Array, pixel_size: float | Array | None
+) -> pd.DataFrame:
     """Each object's `MEASURES`, in µm given a pixel size, and why it is `left_out` of the means, if it is.
 
     `objects` has `sample`, `class`, the sizes in pixels, and whether it is `counted` and `at_border`.
     Ellipticity is length / width, and elongation (length − width) / (length + width).
     """
-    scale = pixel_size or 1.0
+    scale = 1.0 if pixel_size is None else pixel_size
     length, width = objects["length"], objects["width"]
     reasons = np.array(["", NOT_COUNTED, AT_THE_BORDER, CLUMP], dtype=object)
     faults = [~objects["counted"], objects["at_border"], _clumps(objects)]

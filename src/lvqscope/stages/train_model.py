@@ -9,6 +9,7 @@ import numpy as np
 
 from lvqscope.api.model import Model, Origin
 from lvqscope.api.model_file import write_model
+from lvqscope.api.pixel_sizes import pixel_sizes
 from lvqscope.api.portraits import portraits_of
 from lvqscope.api.training import fit_selected
 from lvqscope.core.names import Source
@@ -43,6 +44,8 @@ def train_model(
     classifier, errors = fit_selected(
         data, np.ones(len(data.codes), bool), ClassifierSettings(**training), seed
     )
+    if (sizes := pixel_sizes(store.images, pixel_size)) is not None:
+        pixel_size = float(sizes.median())
     origin = Origin(name, source, simulated, int(data.labelled.sum()), store.columns, pixel_size, preset=None)
     if used := read_detectors(detectors) if detectors else None:
         origin = replace(origin, preset=preset, detector_name=used.name, taught_with=tuple(used.taught_with))
