@@ -28,7 +28,7 @@ from lvqscope.ui.page.server import serve
 _CELL = 128
 _GRID = (8, 10)  # so a frame has 1280 × 1024 pixels
 _PER_FRAME = _GRID[0] * _GRID[1]
-_CLASSES = ("round", "oval", "long")
+CLASSES = ("round", "oval", "long")
 _WIDTHS = (36, 26, 16)
 _LENGTH = 40
 SAMPLES = ("Boar 2", "Boar 10")
@@ -47,7 +47,7 @@ class _Circles(Detector):
 
 
 def true_labels(size: int) -> Array:
-    return np.array(_CLASSES)[_codes(size)]
+    return np.array(CLASSES)[_codes(size)]
 
 
 def drawn_gallery(folder: Path, size: int, columns: int) -> Gallery:
@@ -132,7 +132,7 @@ def served(folder: Path, size: int, columns: int, port: int = 0) -> Iterator[Ser
 
 
 def _codes(size: int) -> Array:
-    return np.arange(size) % _PER_FRAME % len(_CLASSES)
+    return np.arange(size) % _PER_FRAME % len(CLASSES)
 
 
 def _draw(objects: pd.DataFrame, rng: np.random.Generator) -> Array:
@@ -144,4 +144,4 @@ def _draw(objects: pd.DataFrame, rng: np.random.Generator) -> Array:
 
 if __name__ == "__main__":
     root, (size, columns, port) = Path(sys.argv[1]), map(int, sys.argv[2:])
-    serve(project_of(drawn_gallery(root / "frames", size, columns), root), False, port, False, _CLASSES)
+    serve(project_of(drawn_gallery(root / "frames", size, columns), root), False, port, False, CLASSES)

@@ -260,8 +260,10 @@ def test_a_sample_is_checked_and_then_the_results_are_updated(start, under_a_mod
     expect(page.locator("#reason")).to_contain_text("to check Boar 10")
     while " 1 object to go" not in page.inner_text("#reason"):
         press(page, str(CLASSES.index(truth[showing(page)]) + 1))
+    page.keyboard.press(str(CLASSES.index(truth[showing(page)]) + 1))
+    expect(page.locator("#samples-note")).to_contain_text("lack your latest")
     with page.expect_event("load"):
-        page.keyboard.press(str(CLASSES.index(truth[showing(page)]) + 1))
+        page.click("#update")
     expect(page.locator(".sample").last).to_contain_text(f"{len(on_disk())} labelled")
     assert runs == [len(on_disk())] and set(on_disk()["chosen"]) == {"check"}
 

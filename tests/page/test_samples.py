@@ -66,3 +66,12 @@ def test_a_check_outlasts_the_renaming_of_a_class(start_tools, under_a_model, tr
     checked(tools, truth)
     tools.classes.rename("oval", "egg")
     assert shares(tools, files).index.tolist() == ["egg", "long", "round"]
+
+
+def test_a_check_waits_for_corrections_but_not_for_other_checks(start_tools, under_a_model, truth):
+    tools = start_tools(**under_a_model)
+    assert not tools.outdated
+    checked(tools, truth)
+    assert tools.outdated and tools.ready_to_check
+    tools.frames.editor.put(0, 128, 128, "")
+    assert not tools.ready_to_check

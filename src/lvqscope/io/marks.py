@@ -86,6 +86,8 @@ def worth_learning(frames: int, corrections: int) -> bool:
 
 def marks_by_frame(labels: pd.DataFrame) -> dict[FrameRef, list[Mark]]:
     """For each frame with labels, the places that hold an object, from the top down and each once."""
+    if labels.empty:
+        return {}
     frames = labels[["image", "page"]].drop_duplicates().sort_values(["image", "page"])
     marks: dict[tuple[str, int], list[Mark]] = {frame: [] for frame in frames.itertuples(False, None)}
     places = _of_objects(labels).drop_duplicates(["image", "page", "x", "y"]).sort_values(["y", "x"])

@@ -75,12 +75,23 @@ class Tools:
                 FrameViews(self.session, frames),
                 FramePictures(gallery),
             )
-        self._contents = self.records.contents()
+        self._contents, self._lessons = self.records.contents(), self._lessons_now()
+
+    @property
+    def ready_to_check(self) -> bool:
+        """Whether the results lack nothing but other checks. A check lapses when its objects change."""
+        return self._lessons_now() == self._lessons
 
     @property
     def outdated(self) -> bool:
         """Whether the results lack some of what has been said."""
         return self.gallery.results is None or self.records.contents() != self._contents
+
+    def _lessons_now(self) -> tuple[object, ...]:
+        with self.records.lock:
+            self.records.corrections.lines()
+            answers = self.session.in_file().items()
+            return self.records.corrections.content, [one for one in answers if one[1].chosen != "check"]
 
 
 class Desk:

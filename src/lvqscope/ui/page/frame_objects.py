@@ -1,9 +1,11 @@
 """A frame's objects as the next run will find them, by the code that the run uses."""
 
 import threading
+from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -23,7 +25,11 @@ from lvqscope.ui.page.gallery import Frames
 from lvqscope.ui.page.session import Session
 
 _SAME_OBJECT = 0.5  # in pixels: an object that has moved further has been traced anew
+_RECENT_SCENES = 16
 _MEASURES = ["x", "y", "length", "width", "angle", "accepted", "reason"]
+
+_Amended: TypeAlias = tuple[list[Detection], list[str], bool]
+"""A scene's `objects`, `labels` and `in_full`."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,7 @@ class FrameObjects:
         )
         self._read = lru_cache(maxsize=2)(FrameReader(session.gallery.folder, session.gallery.reading).read)
         self._tracing = threading.Lock()
+        self._recent = OrderedDict[str, _Amended]()
 
     def ref(self, number: int) -> FrameRef:
         return FrameRef(
@@ -81,24 +88,42 @@ class FrameObjects:
             lines, corrections = (
                 _of(frame, table.lines()) for table in (records.labels, records.corrections)
             )
-        given = lines.assign(source="", shape=None, in_full=False, names_class=True)
+        said = (
+            number,
+            lines[["x", "y", "label", "chosen"]].to_numpy().tolist(),
+            corrections.to_numpy().tolist(),
+        )
+        with self._tracing:
+            if (key := repr(said)) not in self._recent:
+                self._recent[key] = self._amended(number, lines, corrections)
+            self._recent.move_to_end(key)
+            objects, labels, in_full = self._recent[key]
+            if len(self._recent) > _RECENT_SCENES:
+                self._recent.popitem(last=False)
+            rows = self._gallery_rows(frame, objects)
+        complete = bool((corrections["what"] == What.COMPLETE).any())
+        return Scene(
+            frame, objects, labels, rows, self._frames.detected(frame), complete, in_full, lines, corrections
+        )
+
+    def _amended(self, number: int, lines: pd.DataFrame, corrections: pd.DataFrame) -> _Amended:
+        frame, given = self.ref(number), lines.assign(source="", shape=None, in_full=False, names_class=True)
         if self._own is not None:
             given = pd.concat([_of(frame, self._own), given], ignore_index=True)
+        detected, detector = self._frames.detected(frame), self._frames.detectors.for_image(frame.image)
+        if given.empty and corrections.empty:
+            return list(detected), [""] * len(detected), False
         positions = with_complete_frames(given, corrections)
         assert positions is not None
         amendments = amendments_by_frame(positions, corrections).get(frame, Amendments())
-        detected, detector = self._frames.detected(frame), self._frames.detectors.for_image(frame.image)
-        with self._tracing:
-            objects = amendments.applied_to(detected, detector, partial(self._read, frame))
+        objects = amendments.applied_to(detected, detector, partial(self._read, frame))
 
         labels = self._labels(frame, objects, positions)
         if amendments.in_full is not None:
             shape = tuple(self._frames.images.loc[number, ["rows", "columns"]])
             for extra in _extras(objects, amendments.in_full, detector.object_length, shape):
                 labels[extra] = labels[extra] or NOT_AN_OBJECT
-        complete = bool((corrections["what"] == What.COMPLETE).any())
-        rows, in_full = self._gallery_rows(frame, objects), amendments.in_full is not None
-        return Scene(frame, objects, labels, rows, detected, complete, in_full, lines, corrections)
+        return objects, labels, amendments.in_full is not None
 
     def _labels(self, frame: FrameRef, objects: Sequence[Detection], positions: pd.DataFrame) -> list[str]:
         if not (objects and len(positions)):

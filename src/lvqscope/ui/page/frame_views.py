@@ -1,6 +1,7 @@
 """What the page shows of the frames: their list, each one's objects, and which to correct next."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
 import numpy as np
 import pandas as pd
@@ -29,8 +30,7 @@ _USUAL_OBJECTS = 10
 """A frame's doubt is spread over its objects and so many more, lest a nearly empty one come first."""
 
 
-@dataclass(frozen=True)
-class ShownObject:
+class ShownObject(TypedDict):
     x: float
     y: float
     angle: float
@@ -91,16 +91,16 @@ class FrameViews:
         guesses = self._session.learner.guesses
         objects = [
             ShownObject(
-                round(one.x, 1),
-                round(one.y, 1),
-                round(one.angle),
-                []
+                x=round(one.x, 1),
+                y=round(one.y, 1),
+                angle=round(one.angle),
+                outline=[]
                 if one.reason == SPLIT_BY_MARKS
                 else one.outline[::2].astype(float).round(1).ravel().tolist(),
-                one.reason,
-                label,
-                guesses[row] if row >= 0 else "",
-                row,
+                reason=one.reason,
+                label=label,
+                guess=guesses[row] if row >= 0 else "",
+                row=row,
             )
             for one, label, row in zip(scene.objects, scene.labels, scene.rows, strict=True)
         ]

@@ -67,6 +67,8 @@ def sheet(session: Session, query: Query, withheld: Collection[int] = ()) -> She
         belief = np.where(shown[rows] == guesses[rows], learner.confidence[rows], -learner.confidence[rows])
         ranks = belief if query.order == "doubtful" else -belief
     page = rows[np.argsort(ranks, kind="stable")[query.start : query.start + query.count]].tolist()
+    if query.order != "alike":
+        page.sort(key=shown.__getitem__)  # a wrong object stands out among those of its supposed class
     return Sheet(
         [Tile(row, labels[row], guesses[row], _url(gallery.thumbnail(row))) for row in page], len(rows)
     )

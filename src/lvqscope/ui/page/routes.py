@@ -134,6 +134,11 @@ def check() -> Response:
     return jsonify(blind_sheet(tools.gallery, waiting, body.count))
 
 
+@routes.get("/ready-to-check")
+def ready_to_check() -> Response:
+    return jsonify(_tools().ready_to_check)
+
+
 @routes.get("/samples")
 def samples() -> Response:
     return jsonify(_tools().samples.results())
@@ -254,7 +259,7 @@ def _shown(number: int, **more: str) -> Response:
     tools = _frames(number)
     scene = tools.objects.scene(number)
     return jsonify(
-        asdict(tools.views.shown(number, scene)) | {"planes": tools.pictures.planes(scene.frame)} | more
+        vars(tools.views.shown(number, scene)) | {"planes": tools.pictures.planes(scene.frame)} | more
     )
 
 

@@ -52,7 +52,7 @@ function show(next) {
 async function advance() {
   const next = await ahead.shift();
   show(next && !next.taken ? next : await fetchCard());
-  if (!card && mode === "check") await endCheck();
+  if (!card && mode === "check") await endCheck(settings);
 }
 
 const label = (name) =>

@@ -1,6 +1,7 @@
 // What the two ways of checking a sample share.
 
 import { say } from "./actions.js";
+import { gallery } from "./server.js";
 import { refresh, status } from "./status.js";
 import { updateResults } from "./update.js";
 import { go } from "./views.js";
@@ -8,8 +9,9 @@ import { go } from "./views.js";
 /** From the settings in the page's address. */
 export const aimOf = ({ sample, within, strict }) => ({ sample, within: Number(within), strict: Boolean(strict) });
 
-export async function endCheck() {
+export async function endCheck({ sample }) {
   await refresh();
-  await (status.outdated ? updateResults("samples") : go("samples"));
-  say("This sample needs no more labels.");
+  // With several samples, one update can serve many checks.
+  await (status.outdated && gallery.samples.length === 1 ? updateResults("samples") : go("samples"));
+  say(`✓ ${sample} needs no more labels`);
 }

@@ -16,7 +16,7 @@ async function load() {
   // First, since it takes room from the tiles.
   describe(sheet?.total ?? 0);
   const next = await ask("check", { aim: aimOf(settings), count: tiles.capacity() });
-  await (next.tiles.length ? show(next) : endCheck());
+  await (next.tiles.length ? show(next) : endCheck(settings));
 }
 
 async function show(next) {

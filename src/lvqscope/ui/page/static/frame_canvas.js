@@ -70,9 +70,12 @@ export function redraw() {
   isDue = true;
   requestAnimationFrame(() => {
     isDue = false;
+    if (!viewport.zoom) return; // another view is showing
     const whole = { image: overview, region: { left: 0, top: 0, right: frame.width, bottom: frame.height } };
     const layers = detail ? [whole, detail] : [whole];
-    drawFrame(viewport, { frame, layers, clicks, sought, withReasons: part("reasons").checked });
+    const objects = part("outlines").checked ? frame.objects : [];
+    const withReasons = part("reasons").checked;
+    drawFrame(viewport, { layers, objects, clicks, sought, withReasons, pixelSize: frame.pixel_size });
     Object.assign(part("canvas").dataset, { frame: frame.number, version: frame.version });
   });
 }
@@ -111,4 +114,4 @@ function describe(object) {
 }
 
 part("plane").oninput = refocus;
-part("reasons").onchange = redraw;
+part("outlines").onchange = part("reasons").onchange = redraw;

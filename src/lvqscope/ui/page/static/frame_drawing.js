@@ -6,94 +6,107 @@ import { gallery } from "./server.js";
 const REJECTED = "#d5dade";
 const RIM = "#0006";
 const SHADOW = "#000a";
-const LONGEST_BAR = 140; // on screen
+// On screen, in pixels.
+const LONGEST_BAR = 140;
+const TEXT_HEIGHT = 11;
+const TICK = 4;
+
 const MOST_CAPTIONS = 400;
 
 export const classOf = ({ label, guess }) => label || guess;
 export const isCounted = (object) => !object.reason && classOf(object) !== gallery.not_an_object;
 
-const paths = new WeakMap();
+const shapes = new WeakMap();
 
-function pathOf(object) {
-  if (!paths.has(object)) {
-    const path = new Path2D();
-    for (let at = 0; at < object.outline.length; at += 2) path.lineTo(object.outline[at], object.outline[at + 1]);
-    path.closePath();
-    paths.set(object, path);
+/** Its outline's `path`, its `top`, and how far it reaches from the centre at most and towards the `front`. */
+function shapeOf(object) {
+  if (!shapes.has(object)) {
+    const { x, y, angle, outline } = object;
+    const ahead = [Math.cos((angle * Math.PI) / 180), -Math.sin((angle * Math.PI) / 180)];
+    const shape = { path: new Path2D(), ahead, top: y, radius: 0, front: 0 };
+    for (let at = 0; at < outline.length; at += 2) {
+      const [right, down] = [outline[at] - x, outline[at + 1] - y];
+      shape.path.lineTo(x + right, y + down);
+      shape.top = Math.min(shape.top, y + down);
+      shape.radius = Math.max(shape.radius, Math.hypot(right, down));
+      shape.front = Math.max(shape.front, right * ahead[0] + down * ahead[1]);
+    }
+    shape.path.closePath();
+    shapes.set(object, shape);
   }
-  return paths.get(object);
+  return shapes.get(object);
 }
 
-const radiusOf = ({ x, y, outline }) => Math.hypot(outline[0] - x, outline[1] - y);
+function touches(object, { left, top, right, bottom }) {
+  const [{ x, y }, { radius }] = [object, shapeOf(object)];
+  return radius > 0 && x + radius > left && x - radius < right && y + radius > top && y - radius < bottom;
+}
+
 const probe = document.createElement("canvas").getContext("2d");
 
 /** An accepted object if possible, as on the server. */
 export function objectAt(objects, { x, y }) {
-  const under = objects.filter((object) => probe.isPointInPath(pathOf(object), x, y));
+  const near = objects.filter((object) => touches(object, { left: x, top: y, right: x, bottom: y }));
+  const under = near.filter((object) => probe.isPointInPath(shapeOf(object).path, x, y));
   return under.find(({ reason }) => !reason) ?? under[0];
 }
 
 /** `layers` are pictures, each with the `region` that it shows. `clicks` are still being saved. */
-export function drawFrame(viewport, { frame, layers, clicks, sought, withReasons }) {
+export function drawFrame(viewport, { layers, objects, clicks, sought, withReasons, pixelSize }) {
   const { canvas, zoom, region } = viewport;
   canvas.width = canvas.clientWidth * devicePixelRatio;
   canvas.height = canvas.clientHeight * devicePixelRatio;
   const pen = canvas.getContext("2d");
   pen.scale(devicePixelRatio, devicePixelRatio);
-  const inView = frame.objects.filter(
-    ({ x, y, outline }) => outline.length && x > region.left - 200 && x < region.right + 200 && y > region.top - 200 && y < region.bottom + 200,
-  );
+  const inView = objects.filter((object) => touches(object, region));
 
   pen.save();
   pen.translate(viewport.left, viewport.top);
   pen.scale(zoom, zoom);
-  for (const { image, region: { left, top, right, bottom } } of layers) pen.drawImage(image, left, top, right - left, bottom - top);
+  for (const { image, region: shown } of layers) {
+    pen.drawImage(image, shown.left, shown.top, shown.right - shown.left, shown.bottom - shown.top);
+  }
   pen.translate(0.5, 0.5);
   for (const object of inView) drawOutline(pen, object, zoom);
   pen.restore();
 
-  pen.font = "600 11px system-ui, sans-serif";
-  pen.lineJoin = "round";
-  if (inView.length <= MOST_CAPTIONS) {
-    for (const object of inView) drawCaption(pen, viewport, object, withReasons);
-  }
+  Object.assign(pen, { font: `600 ${TEXT_HEIGHT}px system-ui, sans-serif`, lineJoin: "round" });
+  if (inView.length <= MOST_CAPTIONS) drawCaptions(pen, viewport, inView, withReasons);
   for (const { x, y } of clicks) drawRing(pen, viewport.toCanvas(x, y), 5);
-  if (sought) drawRing(pen, viewport.toCanvas(sought.x, sought.y), 2 * radiusOf(sought) * zoom + 6);
-  drawScaleBar(pen, viewport, frame.pixel_size);
+  if (sought) drawRing(pen, viewport.toCanvas(sought.x, sought.y), 1.5 * shapeOf(sought).radius * zoom + 6);
+  drawScaleBar(pen, viewport, pixelSize);
 }
 
 function drawOutline(pen, object, zoom) {
-  const path = new Path2D(pathOf(object));
-  const counts = isCounted(object);
+  const { ahead, front, path: outline } = shapeOf(object);
+  const [path, counts] = [new Path2D(outline), isCounted(object)];
   if (counts) {
-    // A tick at the front.
-    const [reach, turn] = [reachTowards(object), (object.angle * Math.PI) / 180];
-    const at = (distance) => [object.x + distance * Math.cos(turn), object.y - distance * Math.sin(turn)];
-    path.moveTo(...at(reach));
-    path.lineTo(...at(reach + 4 / zoom));
+    const towardsFront = (distance) => [object.x + distance * ahead[0], object.y + distance * ahead[1]];
+    path.moveTo(...towardsFront(front));
+    path.lineTo(...towardsFront(front + TICK / zoom));
   }
   pen.setLineDash(counts ? [] : [3 / zoom, 3 / zoom]);
   const width = counts ? (object.label ? 2.5 : 1.25) : 1;
-  const colour = counts ? classes.colourOf(classOf(object)) : REJECTED;
   // With a dark rim, it shows on a bright field too.
-  for (const [strokeStyle, pixels] of [[RIM, width + 1.5], [colour, width]]) {
-    Object.assign(pen, { strokeStyle, lineWidth: pixels / zoom }).stroke(path);
+  Object.assign(pen, { strokeStyle: RIM, lineWidth: (width + 1.5) / zoom }).stroke(path);
+  const strokeStyle = counts ? classes.colourOf(classOf(object)) : REJECTED;
+  Object.assign(pen, { strokeStyle, lineWidth: width / zoom }).stroke(path);
+}
+
+/** Colours alone would not do for many classes, or for every eye. A caption without room waits for a zoom. */
+function drawCaptions(pen, viewport, objects, withReasons) {
+  const taken = [];
+  for (const object of objects.toSorted((one, other) => one.reason.length - other.reason.length)) {
+    const text = object.reason || classes.keyOf(classOf(object)).toUpperCase();
+    if (!text || (object.reason && !withReasons)) continue;
+    const [centre, top] = viewport.toCanvas(object.x, shapeOf(object).top);
+    const { width } = pen.measureText(text);
+    const x = Math.min(Math.max(centre - width / 2, 0), viewport.canvas.clientWidth - width);
+    const y = Math.max(top - 3, TEXT_HEIGHT);
+    if (taken.some((box) => Math.abs(box.y - y) < TEXT_HEIGHT && x < box.x + box.width && box.x < x + width)) continue;
+    taken.push({ x, y, width });
+    write(pen, text, x, y, object.reason ? REJECTED : classes.colourOf(classOf(object)));
   }
-}
-
-function reachTowards({ x, y, angle, outline }) {
-  const [right, up] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
-  let reach = 0;
-  for (let at = 0; at < outline.length; at += 2) reach = Math.max(reach, (outline[at] - x) * right - (outline[at + 1] - y) * up);
-  return reach;
-}
-
-/** Colours alone would not do for many classes, or for every eye. */
-function drawCaption(pen, viewport, object, withReasons) {
-  const [x, y] = viewport.toCanvas(object.x, Math.min(...object.outline.filter((_, at) => at % 2)));
-  pen.textAlign = "center";
-  if (!object.reason) write(pen, classes.keyOf(classOf(object)).toUpperCase(), x, y - 3, classes.colourOf(classOf(object)));
-  else if (withReasons) write(pen, object.reason, x, y - 3, REJECTED);
 }
 
 function drawRing(pen, [x, y], radius) {
@@ -112,7 +125,6 @@ function drawScaleBar(pen, { canvas, zoom }, pixelSize) {
   pen.fillRect(x - 1, y - 1, length * perUnit + 2, 6);
   pen.fillStyle = "#fff";
   pen.fillRect(x, y, length * perUnit, 4);
-  pen.textAlign = "left";
   write(pen, `${Number(length.toPrecision(1))} ${pixelSize ? "µm" : "px"}`, x, y - 5, "#fff");
 }
 

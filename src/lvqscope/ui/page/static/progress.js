@@ -12,7 +12,7 @@ export function nextStep({ classes, gain, outdated, teaching }) {
   }
   if (!classes.length) return `Name your classes (N).${teaching ? " Under Frames (F), see whether the objects were found." : ""}`;
   if (classes.filter(({ labels }) => labels >= FEWEST_LABELS).length < 2) return "Label a few objects of each class (L).";
-  if (!outdated) return "The results are under Samples (S). Check a sample there to narrow its interval.";
+  if (!outdated) return "The results are under Samples (S). Testing (T) narrows all their intervals, and a check that of one sample.";
   if (!gain) return "Go on labelling (L). Update the results (U) whenever you like.";
   const gained = `The last ${gain.labels} added about ${(100 * gain.share).toFixed(1)} points of accuracy.`;
   return gain.enough

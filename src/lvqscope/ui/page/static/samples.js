@@ -21,8 +21,8 @@ const check = (sample) =>
   act(async () => {
     if (!part("check-aim").reportValidity()) return;
     const aim = { sample, within: part("within").value, strict: part("strict").checked ? "1" : "" };
-    // A check lapses when the sample's objects change, so any correction must reach them first.
-    await (status.outdated ? updateResults : go)(part("in-sheets").checked ? "check-sheets" : "check", aim);
+    const view = part("in-sheets").checked ? "check-sheets" : "check";
+    await ((await ask("ready-to-check")) ? go(view, aim) : updateResults(view, aim));
   });
 
 function drawShare({ name, fraction, low, high }) {
@@ -60,7 +60,7 @@ function filter() {
 
 function onStatus({ outdated }) {
   let note = "In brackets is the 95% interval for the share among all objects in the sample's frames.";
-  if (outdated) note = "These results lack your latest changes. Update them (U).";
+  if (outdated) note = "These results lack your latest labels, corrections or checks. Update them (U).";
   if (!gallery.has_results) note = `There are no current results. ${nextStep(status)}`;
   part("samples-note").textContent = note;
 }
