@@ -1,4 +1,4 @@
-"""Time from a key press or a click until its result is on screen, in Chromium, in a large simulated gallery."""
+"""Time from a key press or a click until its result is on screen, in a large simulated gallery."""
 
 import tempfile
 from collections.abc import Callable
@@ -21,7 +21,9 @@ GLANCE_MS, LOOK_MS = 300, 1_000  # quicker than a person, so a refit is nearly a
 _STOPWATCH = """() => {
   window.waits = [];
   let pressed = null;
-  for (const kind of ["keydown", "pointerup"]) document.addEventListener(kind, (event) => (pressed = event.timeStamp), true);
+  for (const kind of ["keydown", "pointerup"]) {
+    document.addEventListener(kind, (event) => (pressed = event.timeStamp), true);
+  }
   const stop = (start) => waits.push(performance.now() - start);
   const watch = (id, options, afterPaint) =>
     new MutationObserver(([{ oldValue, target, attributeName }]) => {
