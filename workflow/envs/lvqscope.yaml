@@ -6,7 +6,7 @@ dependencies:
   - python>=3.11
   - pip
   - pip:
-      - av>=14.1
+      - av>=14.1,<19
       - filelock>=3.15
       - imagecodecs>=2025.3
       - jinja2>=3.1,<4
