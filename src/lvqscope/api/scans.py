@@ -95,6 +95,21 @@ def close_ups(
         yield rows, frame.read(region), [moved(one, -region.left, -region.top) for one in own]
 
 
+def outlines_at(
+    frame: LazyFrame, marks: Sequence[Mark], neighbours: Sequence[Mark], detector: Detector
+) -> list[Detection]:
+    """`Detector.outline_at` for the marks. Their `neighbours` only bound the outlines."""
+    outlined: dict[int, Detection] = {}
+    for (wide, _), rows in blocks_with(centres(marks), frame.extent, detector.object_length):
+        others = [mark for row, mark in enumerate(marks) if row not in rows] + list(neighbours)
+        shown = [marks[row] for row in rows] + [one for one in others if wide.holds(one.x, one.y)]
+        found = detector.outline_at(
+            frame.read(wide), [moved_mark(one, -wide.left, -wide.top) for one in shown]
+        )
+        outlined |= {row: moved(one, wide.left, wide.top) for row, one in zip(rows, found, strict=False)}
+    return [outlined[row] for row in range(len(marks))]
+
+
 def marked_pieces(
     reader: FrameReader, ref: FrameRef, marks: Sequence[Mark]
 ) -> Iterator[tuple[FrameRef, MarkedFrame]]:

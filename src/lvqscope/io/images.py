@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -14,7 +15,7 @@ from lvqscope.core.arrays import Array, Image
 from lvqscope.core.errors import InputError
 from lvqscope.core.frames import FrameRef, Region
 from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
-from lvqscope.core.scans import LazyFrame
+from lvqscope.core.scans import LazyFrame, is_scan
 from lvqscope.io.channels import pages_of
 from lvqscope.io.formats import explained, open_planes
 from lvqscope.io.regions import as_floats, grey_if_colourless, read_fused, read_region
@@ -82,6 +83,14 @@ class FrameReader:
 
     def lazy(self, ref: FrameRef) -> LazyFrame:
         return LazyFrame(self.extent(ref), lambda region: self.read(replace(ref, region=region)))
+
+    def kept(self, ref: FrameRef) -> LazyFrame:
+        """As `lazy`, for many small reads: a frame that is no scan is decoded once, and stays in memory."""
+        frame = self.lazy(ref)
+        if is_scan(frame.extent):
+            return frame
+        whole = cache(lambda: self.read(ref))
+        return LazyFrame(frame.extent, lambda region: region.of(whole()))
 
     def close(self) -> None:
         with self._lock:

@@ -1,5 +1,7 @@
 """Labels name a page of a file. Those on any plane of a focus stack belong to the stack's one frame."""
 
+from typing import TypeVar
+
 import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
@@ -7,17 +9,21 @@ from scipy.spatial import KDTree
 from lvqscope.core.detection import Mark
 from lvqscope.io.images import FrameReader
 
+Labels = TypeVar("Labels", bound=pd.DataFrame | None)
+
 _SAME_OBJECT = 0.3
 """Marks on two planes mean one object if they lie closer than this share of the later one's box."""
 _POINT_BOX = 25.0
 """In pixels: what stands in for the box of a point."""
 
 
-def on_frames(labels: pd.DataFrame, reader: FrameReader) -> pd.DataFrame:
+def on_frames(labels: Labels, reader: FrameReader) -> Labels:
     """`labels`, as `read_labels` gives them, with the `page` of their frames.
 
     An object that is marked alike in several planes keeps the first of those marks.
     """
+    if labels is None:
+        return labels
     later = labels.loc[labels["page"] > 1, "image"].unique()
     frames = {image: reader.frame_pages(image) for image in later if (reader.folder / image).is_file()}
     if all(page == first for pages in frames.values() for page, first in pages.items()):
