@@ -137,8 +137,8 @@ def test_an_interpreter_below_a_folder_with_a_space(empty_lab):
 
 def test_a_job_needs_no_module_that_windows_lacks():
     script = "import sys; sys.modules['resource'] = None; from lvqscope.stages import job; "
-    script += "print(job._peak_memory())"
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "\n"
+    script += "print(job.peak_megabytes())"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "0\n"
 
 
 def test_the_slurm_profile_can_group_the_jobs_of_every_kind_of_data_set(lab):

@@ -13,6 +13,10 @@ from lvqscope.paths import PIPELINE
 from lvqscope.runner.account import Account, Outcome, Progress
 from lvqscope.runner.events import split_event
 
+_PLAIN_OPTIONS = {"--", "--cores", "-c", "--directory", "-d", "--config", "--configfile", "--quiet", "-q"}
+_PLAIN_OPTIONS |= {"--forcerun", "-R", "--forceall", "-F", "--keep-going", "-k"}
+"""With these, workers run the jobs. Any other option may be about how jobs run, so Snakemake then does it."""
+
 
 def run_workflow(
     config: Path | None,
@@ -53,7 +57,7 @@ def _new_log(arguments: Sequence[str]) -> Path:
 @contextmanager
 def _snakemake(config: Path | None, arguments: Sequence[str]) -> Iterator["subprocess.Popen[str]"]:
     with subprocess.Popen(
-        [sys.executable, "-m", "lvqscope.runner.launch", *_options(config, arguments)],
+        [sys.executable, "-P", "-m", "lvqscope.runner.launch", *snakemake_options(config, arguments)],
         stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="replace",
@@ -66,12 +70,15 @@ def _snakemake(config: Path | None, arguments: Sequence[str]) -> Iterator["subpr
             raise
 
 
-def _options(config: Path | None, arguments: Sequence[str]) -> list[str]:
+def snakemake_options(config: Path | None, arguments: Sequence[str]) -> list[str]:
     # The user's arguments come last, so that they win; the option before them takes one value only.
     ours = ["--configfile", str(config.absolute())] if config else []
     if "--slurm" in arguments:
         ours += ["--profile", str(PIPELINE / "profiles" / "slurm")]
     elif not any(argument.startswith("--profile") for argument in arguments):
         ours += ["--cores", "all"]
+    options = {argument.partition("=")[0] for argument in arguments if argument.startswith("-")}
+    if options <= _PLAIN_OPTIONS and "SNAKEMAKE_PROFILE" not in os.environ:
+        ours += ["--executor", "lvqscope"]
     theirs = [argument for argument in arguments if argument != "--slurm"]
     return [*ours, "--snakefile", str(PIPELINE / "Snakefile"), *theirs]

@@ -64,18 +64,18 @@ def _logged(log_file: str) -> Iterator[None]:
     except Exception:
         log.exception("The job failed.")
         sys.exit(1)
-    log.debug(
-        "Done: %.2f s of processor time after the imports%s.", time.process_time() - start, _peak_memory()
-    )
+    memory = f", {peak_megabytes():.0f} MB at most" if peak_megabytes() else ""
+    log.debug("Done: %.2f s of processor time after the imports%s.", time.process_time() - start, memory)
 
 
-def _peak_memory() -> str:
+def peak_megabytes() -> float:
+    """Of this process so far, or 0 where the system does not say."""
     with suppress(ImportError):  # Windows has no such module
         import resource
 
         per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
-        return f", {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / per_megabyte:.0f} MB at most"
-    return ""
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / per_megabyte
+    return 0
 
 
 @contextmanager
