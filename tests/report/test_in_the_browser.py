@@ -133,7 +133,13 @@ def test_in_a_part_of_a_scan_the_outlines_lie_on_the_objects_and_name_their_reas
     found = describe_found(scan_with(objects, tmp_path), None, FrameReader(tmp_path), False, 30, 50_000)
     detectors = SimpleNamespace(name="masks", final=SimpleNamespace(object_length=30))
     page = open_section(
-        "found.html", found=found, source="frames", detectors=detectors, name="a", most_rows=9
+        "found.html",
+        found=found,
+        source="frames",
+        detectors=detectors,
+        name="a",
+        most_rows=9,
+        has_series=False,
     )
     page.get_by_label("Enlarge scan.png").click()
     enlarged = page.locator("#enlarged")

@@ -103,21 +103,21 @@ def test_any_prediction_can_be_looked_up_beside_its_prototypes(page, finished):
     expect(cells.nth(3)).to_contain_text(f"no. {wanted['rival_prototype']},")
 
 
-def test_the_kernel_shows_the_training_objects_that_weighed_most(page):
-    expect(page.locator("section").first).to_contain_text("The model is kernel regression")
-    for explorer in page.locator(".explorer").all():  # the second has only the model file to take them from
-        expect(explorer.locator(".reasons img").first).to_be_visible()
-
-
-def test_the_reasons_for_an_lvq_answer_are_those_of_the_model_that_gave_it(lab, page):
-    """A labelled object's come from the model of its fold, and all components' parts add up to the gap."""
-    lab.configure({"boar": CONFIG["boar"] | {"training": {"method": "gmlvq"}, "compare": False}})
+def test_the_kernel_shows_the_training_objects_that_weighed_most(lab, page):
+    lab.configure(CONFIG | {"boar": CONFIG["boar"] | {"training": {"method": "kernel"}, "compare": False}})
     lab.run("--cores", "2")
     with page.context.new_page() as other:
         other.goto((lab.folder / "results" / "report.html").as_uri())
-        expect(other.locator("section")).to_contain_text("The model is gmlvq")
-        expect(other.locator(".reasons canvas").first).to_be_visible()
-        data = json.loads(other.locator(".explorer script").text_content())
+        expect(other.locator("section").first).to_contain_text("The model is kernel regression")
+        for explorer in other.locator(".explorer").all():  # the second has only the model file to draw on
+            expect(explorer.locator(".reasons img").first).to_be_visible()
+
+
+def test_the_reasons_for_an_lvq_answer_are_those_of_the_model_that_gave_it(page):
+    """A labelled object's come from the model of its fold, and all components' parts add up to the gap."""
+    expect(page.locator("section").first).to_contain_text("decides. Kernel regression, the other choice")
+    expect(page.locator(".reasons canvas").first).to_be_visible()
+    data = json.loads(page.locator(".explorer script").first.text_content())
     table = pd.DataFrame(data["rows"], columns=data["columns"]).head(len(data["reasons"]))
     parts = [sum(amount for _, amount in reason["components"]) for reason in data["reasons"]]
     assert (table["label"] != "").any()

@@ -6,6 +6,10 @@ PAGE = {
 }
 
 
+def chooses_method(wildcards):
+    return wildcards.dataset in TRAINED and DATASETS[wildcards.dataset].training.method == "auto"
+
+
 rule report:
     input:
         rules.all.input,
@@ -51,6 +55,7 @@ rule describe_dataset:
             "seed",
             "reading",
             folder="path",
+            chooses_method=chooses_method,
             sections=lambda wildcards: len(DATASETS),
             among=DATASETS,
         ),

@@ -43,6 +43,7 @@ def describe_dataset(
     preset: str,
     simulated: bool,
     seed: int,
+    chooses_method: bool,
     folder: Path,
     reading: Reading,
     sections: int,
@@ -59,6 +60,6 @@ def describe_dataset(
             HeldOut(read_folds(folds), partial(read_fold_models, fold_models)) if folds else None,
         )
     store, used = StoredObjects(index, features, segments), read_detectors(detectors) if detectors else None
-    subject = Subject(name, source, folder, reading, PRESETS[preset], simulated, seed)
+    subject = Subject(name, source, folder, reading, PRESETS[preset], simulated, seed, chooses_method)
     html, summary = render_section(subject, store, used, classified, read_findings(findings), sections)
     write_section(to_section, name, html, summary)

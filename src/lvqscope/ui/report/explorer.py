@@ -16,7 +16,7 @@ from lvqscope.ui.report.sprites import sprites_within
 from lvqscope.workfiles.objects import StoredObjects
 
 _COLUMNS = ["object_id", "sample", "label", "predicted", "confidence", "far"]
-_COLUMNS += ["prototype", "distance", "rival_prototype", "rival_distance"]
+_COLUMNS += ["prototype", "distance", "rival_prototype", "rival_distance", "moments"]
 _MOST_OF_A_KIND = 200
 _MOST_OBJECTS = 10_000
 _MOST_REASONS = 3_000
@@ -37,7 +37,7 @@ def explorer_data(
     order = pd.unique(np.concatenate([*(rows[:_MOST_OF_A_KIND] for rows in doubtful), shuffled]).astype(int))
     order = order[:_MOST_OBJECTS]
 
-    table = answers.iloc[order].assign(object_id=store.objects["object_id"].iloc[order].to_numpy())
+    table = answers.iloc[order].assign(**store.objects.iloc[order][["object_id", "moments"]].to_dict("list"))
     rows = table[_COLUMNS].to_numpy().tolist()
     row_bytes = len(json.dumps(rows)) / len(rows) if rows else 1
     reasons_for = partial(reasons_data, store, answers, model=model, held_out=held_out)

@@ -22,7 +22,7 @@ def segmentation_warnings(
     store: StoredObjects, detector: Detector, preset: Preset, has_marks: bool
 ) -> list[str]:
     warnings = []
-    flags = store.images.groupby("flag")["image"].agg(in_order)
+    flags = store.images[store.images["flag"] != ""].groupby("flag")["image"].agg(in_order)
     for flag, meaning in (("empty", "No object was accepted in"), ("blurred", "The objects look blurred in")):
         if flag in flags:
             warnings.append(f"{meaning} {counted(len(flags[flag]), 'frame')}: {listed(flags[flag], 4)}.")

@@ -61,16 +61,18 @@ def prototype_cards(model: Model, examples: int) -> list[Card]:
     return sorted(cards, key=lambda card: natural_key(card.name))
 
 
-def method_sentence(model: Model) -> str:
-    """Which classifier this is, and what decides in it."""
+def method_sentence(model: Model, was_chosen: bool) -> str:
+    """Which classifier this is, and what decides in it. `was_chosen`: by this run's `method: auto`."""
     name = classifier_name(model.classifier)
     if name == "kernel":
+        why = " It was chosen because it did clearly better than gmlvq on the labels." if was_chosen else ""
         return (
-            "The model is kernel regression: an object's likeness to single training objects decides. "
+            f"The model is kernel regression: an object's likeness to single training objects decides.{why} "
             "With training.method: gmlvq, pictured prototypes do."
         )
     decides = ": the nearest of its prototypes decides" if model.classifier.prototype_features else ""
-    return f"The model is {name}{decides}."
+    why = " Kernel regression, the other choice, could not do clearly better." if was_chosen else ""
+    return f"The model is {name}{decides}.{why if name == 'gmlvq' else ''}"
 
 
 def column_names(model: Model, component: str) -> list[str]:

@@ -52,6 +52,7 @@ class Subject:
     preset: Preset
     simulated: bool
     seed: int
+    chooses_method: bool
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ def render_section(
     budget = _PICTURE_BYTES // max(sections, 2)
     view: dict[str, Any] = {
         "census": _census(store, subject.source),
+        "has_series": _has_series(store),
         "result": [],
         "trust": [],
         "warnings": [*store.notes, *findings_warnings(findings)],
@@ -89,7 +91,7 @@ def render_section(
     }
     if classified:
         _add_result(view, subject, classified, findings)
-        _add_model(view, store, classified, budget)
+        _add_model(view, subject, store, classified, budget)
     if detectors:
         _add_detection(view, subject, store, detectors, classified, budget)
     view["identity"]["Seed"] = subject.seed
@@ -99,6 +101,10 @@ def render_section(
     return render("section.html", **vars(subject), most_rows=MOST_ROWS, **view), summary
 
 
+def _has_series(store: StoredObjects) -> bool:
+    return bool((store.objects["moments"] > 1).any())
+
+
 def _census(store: StoredObjects, source: Source) -> str:
     if source == "table":
         samples = counted(store.objects["sample"].nunique(), "sample")
@@ -106,6 +112,10 @@ def _census(store: StoredObjects, source: Source) -> str:
     samples = counted(store.images["sample"].nunique(), "sample")
     if source == "crops":
         return f"There are {counted(len(store.objects), 'crop')} in {samples}."
+    if _has_series(store):
+        in_view = counted(round((1 / store.objects["moments"]).sum()), "cell")
+        sightings = f"{counted(len(store.objects), 'sighting')} in {counted(len(store.images), 'frame')}"
+        return f"In {samples}, there are {in_view} in view ({sightings})."
     return (
         f"{counted(len(store.images), 'frame')} in {samples} gave {counted(len(store.objects), 'object')}, "
         f"not counting {len(store.found) - len(store.objects):,} rejected."
@@ -129,7 +139,7 @@ def _add_result(view: dict[str, Any], subject: Subject, classified: Classified, 
         view["result"].append("The labels name one class, so the objects are only counted.")
     elif scores:
         view["scores"] = scores
-        view["trust"] += accuracy_sentences(scores)
+        view["trust"] += accuracy_sentences(scores, "sighting" if view["has_series"] else "object")
         warnings += split_warnings(scores, answers[answers["label"] != ""])
     else:
         view["trust"] += borrowed_model_sentences(model, answers)
@@ -137,10 +147,15 @@ def _add_result(view: dict[str, Any], subject: Subject, classified: Classified, 
         warnings.append("The model was trained on simulated images. Its answers say nothing about real ones.")
 
 
-def _add_model(view: dict[str, Any], store: StoredObjects, classified: Classified, budget: int) -> None:
+def _add_model(
+    view: dict[str, Any], subject: Subject, store: StoredObjects, classified: Classified, budget: int
+) -> None:
     model, predictions = classified.model, classified.predictions
     view |= {
-        "method": [method_sentence(model), *calibration_sentences(predictions.objects)],
+        "method": [
+            method_sentence(model, subject.chooses_method),
+            *calibration_sentences(predictions.objects),
+        ],
         "cards": prototype_cards(model, examples=3 if len(model.portraits.members) * 50_000 < budget else 1),
         "prototypes_decide": bool(model.classifier.prototype_features),
         "relevances": relevances(model),

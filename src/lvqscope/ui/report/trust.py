@@ -41,12 +41,12 @@ def margin_sentences(samples: pd.DataFrame) -> list[str]:
     return [f"{sentence} (95% interval). {cause}"]
 
 
-def accuracy_sentences(scores: Scores) -> list[str]:
+def accuracy_sentences(scores: Scores, noun: str) -> list[str]:
     groups = scores.objects["group"].to_numpy()
     accuracy, low, high = accuracy_interval(scores.right("selected"), groups)
     return [
         f"In {scores.unit}s that it had not learned from, the model named {percent(accuracy, 1)} of "
-        f"{counted(len(groups), 'labelled object')} rightly (95% interval {percent(low, 1)} to "
+        f"{counted(len(groups), f'labelled {noun}')} rightly (95% interval {percent(low, 1)} to "
         f"{percent(high, 1)}).{_weakest_class(scores, accuracy)}"
     ]
 

@@ -81,7 +81,7 @@ function explore(root, number) {
     const picture = data.sprites ? [thumbnail(data.sprites, object.index)] : [];
     const facts = [`${Math.round(100 * object.confidence)}% sure`];
     if (object.label) facts.push(`labelled ${object.label}`);
-    if (object.distance > object.rival_distance) facts.push("decided by the sample's context");
+    if (object.distance > object.rival_distance) facts.push(object.moments > 1 ? "decided by its other sightings" : "decided by the sample's context");
     if (object.far) facts.push("far from every prototype");
     return element(
       "tr",
