@@ -1,6 +1,5 @@
 """Lines that lead away from the object: a pollen tube, a tail, or the fibre that it is a piece of."""
 
-
 import numpy as np
 
 from lvqscope.core.arrays import Array, median

@@ -25,6 +25,7 @@ _SHARED_SHAPES: Shapes = {
     "scaler/gain": ("f", ("columns",)),
     "novelty/levels": ("f", ("classes", "signs")),
     "novelty/spreads": ("f", ("signs",)),
+    "novelty/class_factors": ("f", ("classes", "signs")),
     "novelty/quantiles": ("f", ("quantiles",)),
     "novelty/limit": ("f", ()),
     "column_relevances": ("f", ("columns",)),
@@ -36,12 +37,13 @@ _CONTEXT_SHAPES: Shapes = {
     "context/weight": ("f", ()),
     "context/reliability": ("f", ()),
 }
-_OPTIONAL = ("context/reliability", "landmark_ids")
+_OPTIONAL = ("context/reliability", "landmark_ids", "novelty/class_factors")
 _MAY_BE_EMPTY = ("prototypes/axes", "prototypes/local_metrics")
 _POSITIVE = (
     "layout/widths",
     "scaler/width",
     "novelty/spreads",
+    "novelty/class_factors",
     "context/priors",
     "prototypes/axis_weights",
     "prototypes/class_factors",

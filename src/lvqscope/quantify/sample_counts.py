@@ -11,6 +11,8 @@ from lvqscope.quantify.class_counts import ClassCounts, estimate_counts
 from lvqscope.quantify.error_model import ErrorModel
 from lvqscope.quantify.unfamiliar import drift, strangers_among
 
+_ORDINARY = 0.8  # in novelty; above it, strangers would pass for a class that the sample holds
+
 
 @dataclass(frozen=True)
 class Answers:
@@ -51,13 +53,18 @@ def _strangers(answers: Answers, errors: ErrorModel, classes: Array) -> tuple[Ar
     """Which objects count as `unknown_class`, and their counts. Debris may look as strange as it likes."""
     codes = answers.codes
     candidates = np.flatnonzero((classes != NOT_AN_OBJECT)[codes])
-    share, variance = strangers_among(answers.novelty[candidates], errors.support.sum())
-    rows = candidates[
-        np.argsort(-answers.novelty[candidates], kind="stable")[: round(share * len(candidates))]
-    ]
+    novelty = answers.novelty[candidates]
+    share, variance = strangers_among(novelty, _labels_behind(codes[candidates], novelty, errors.support))
+    rows = candidates[np.argsort(-novelty, kind="stable")[: round(share * len(candidates))]]
     unknown = (classes == UNKNOWN_CLASS).astype(float)
     # If there are fewer, the classes that they were taken from have more.
     move = unknown - np.bincount(codes[rows], minlength=len(classes)) / max(len(rows), 1)
     covariance = variance * len(candidates) ** 2 * np.outer(move, move)
     counts = ClassCounts(np.zeros(len(classes)), len(rows) * unknown, len(rows) * unknown, covariance)
     return np.isin(np.arange(len(codes)), rows), counts
+
+
+def _labels_behind(codes: Array, novelty: Array, support: Array) -> float:
+    """How many labels say what is ordinary in this sample. Those of classes that it lacks say nothing."""
+    ordinary = np.bincount(codes[novelty < _ORDINARY], minlength=len(support))
+    return float(ordinary.sum() ** 2 / (ordinary**2 / support).sum() if ordinary.any() else support.sum())

@@ -21,13 +21,13 @@ _FALSE_ALARMS = 0.01  # for a sample right at that share
 _CHANCE_SHIFTS = 3  # in variances of the mean
 _RESOLVED = 0.01  # ranks nearer than this to 0 or 1 rest on too few training objects
 
-# The mixture: known objects shifted by the sample's preparation, and strangers further out by a fixed step.
+# The mixture: known objects shifted by the sample's preparation, and strangers further out by one of some steps.
 _BIN_EDGES = np.array([0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99])
 _SHIFTS, _SHIFT_SPREAD = np.linspace(-1.5, 3, 46)[:, None, None], 0.25
 _LARGE_SHIFT = 0.5  # is as plausible as any larger one, and leaves no way to tell strangers from the rest
-_STRANGERS_STEP = 1.9
+_STRANGERS_STEPS = np.array([1.7, 2.2, 3, 4])[:, None, None, None]
 _SHARES, _STRAY_SHARE = np.linspace(0, 0.6, 61), 0.03
-_LEAST_EVIDENCE = 1.0  # log likelihood ratio against a few stray objects
+_LEAST_EVIDENCE = 0.7  # log likelihood ratio against a few stray objects
 _FEWEST_STRANGERS = 10
 _ENOUGH_LABELS = 500  # with fewer, a known class can be ranked as strange, so the evidence must be stronger
 
@@ -57,7 +57,7 @@ def strangers_among(novelty: Array, labels: float) -> Strangers:
     The ranks are only as exact as the number of independent `labels` behind them allows.
     """
     tally = np.bincount(np.searchsorted(_BIN_EDGES, novelty), minlength=len(_BIN_EDGES) + 1)
-    fits = _LOG_CHANCES @ tally * labels / (labels + len(novelty))
+    fits = (_LOG_CHANCES @ tally).max(axis=0) * labels / (labels + len(novelty))
     shifts = np.abs(_SHIFTS[:, 0]).clip(max=_LARGE_SHIFT)
     fits[_SHIFTS.ravel() > _LARGE_SHIFT, 1:] = -np.inf
     evidence = (fits - (shifts / _SHIFT_SPREAD) ** 2 / 2).max(axis=0)
@@ -69,9 +69,9 @@ def strangers_among(novelty: Array, labels: float) -> Strangers:
 
 
 def _log_chances() -> Array:
-    """(shifts, shares, bins): the chance of each bin of novelty."""
+    """(steps, shifts, shares, bins): the chance of each bin of novelty."""
     edges = ndtri([0, *_BIN_EDGES, 1])
-    known, strange = (np.diff(ndtr(edges - at)) for at in (_SHIFTS, _SHIFTS.clip(0) + _STRANGERS_STEP))
+    known, strange = (np.diff(ndtr(edges - at)) for at in (_SHIFTS, _SHIFTS.clip(0) + _STRANGERS_STEPS))
     return np.log(known + _SHARES[:, None] * (strange - known))
 
 
