@@ -39,7 +39,7 @@ def under_a_model(gallery, truth, tmp_path):
     shares = pd.DataFrame(
         [(sample, name) for sample in SAMPLES for name in CLASSES], columns=["sample", "class"]
     )
-    shares = shares.assign(fraction=1 / 3, low=0.25, high=0.4, basis="model", unfamiliar=False)
+    shares = shares.assign(fraction=1 / 3, low=0.25, high=0.4, estimate=27.0, basis="model", unfamiliar=False)
     results = Results(Predictions(objects, shares, np.empty(0, int)), tmp_path / "results.xlsx")
     return {"results": results, "model_classes": CLASSES}
 

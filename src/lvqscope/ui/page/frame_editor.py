@@ -45,7 +45,7 @@ class FrameEditor:
                     raise ConflictError("No outline could be traced there. Click nearer the object's centre.")
             elif scene.complete and self._marks_on(scene, target).empty:
                 self._note(change, scene, [_marked(What.ADDED, scene.objects[target])])
-            if label or scene.labels[target] == NOT_AN_OBJECT:
+            if label != scene.labels[target] and (label or scene.labels[target] == NOT_AN_OBJECT):
                 self._label(change, scene, {target: label})
         return change.token
 

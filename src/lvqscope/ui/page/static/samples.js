@@ -25,12 +25,12 @@ const check = (sample) =>
     await ((await ask("ready-to-check")) ? go(view, aim) : updateResults(view, aim));
   });
 
-function drawShare({ name, fraction, low, high }) {
+function drawShare({ name, fraction, low, high, count }) {
   const figure = [element("b", {}, percent(fraction, 1)), ` (${(100 * low).toFixed(1)}–${(100 * high).toFixed(1)})`];
   return element(
     "div",
     { className: "share" },
-    element("span", {}, name === UNKNOWN ? "Like no class" : name),
+    element("span", {}, name === UNKNOWN ? "Like no class" : name, element("span", { className: "note" }, ` ${number(Math.round(count))}`)),
     element("span", {}, ...figure),
     coloured(intervalBar(fraction, low, high), classes.colourOf(name)),
   );
