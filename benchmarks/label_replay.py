@@ -8,10 +8,10 @@ import argparse
 import shutil
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import chdir, closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,12 @@ LABELLED_HEADS = 40
 TILES = 54
 """What a window of 1280 × 800 pixels shows."""
 WITHIN = (5, 3)
+CENTRED = 0.6
+"""An outline is a mark's own if its centre lies within a circle of this share of the mark's length."""
+TRIES = 2
 OPENCASA_DEAD = {"sample7": 0.32, "sample12": 0.39, "sample29": 0.24}
+
+Shown: TypeAlias = dict[str, Any]
 
 
 class User:
@@ -51,7 +56,7 @@ class User:
         reply = self._client.post(address, json=body) if clicks or body else self._client.get(address)
         if reply.status_code not in (200, 409):
             raise RuntimeError(reply.text)
-        return reply.json
+        return reply.json  # None for a click that was refused
 
     def name_classes(self, names: Sequence[str]) -> None:
         for name in names:
@@ -89,39 +94,30 @@ class User:
     def correct(self, number: int, truth: pd.DataFrame) -> None:
         """Makes the frame agree with the marks, by fixing its faults or, if quicker, by labelling all."""
         self.desk.tools.session.learner.wait()
-        objects = self.ask(f"frames/{number}")["objects"]
-        matches = _matches(objects, truth)
         self.judged += len(truth)
-        shown = [one["label"] or one["guess"] for one in objects]
-        right = [
-            match >= 0 and shown[match] == label for match, label in zip(matches, truth["label"], strict=True)
-        ]
-        extras = [
-            n
-            for n, one in enumerate(objects)
-            if not one["reason"] and shown[n] != NOT_AN_OBJECT and n not in matches
-        ]
-        label_all = len(extras) > sum(right)
-
-        for index in np.argsort(truth["label"].to_numpy() != self._chosen, kind="stable"):
-            if label_all or not right[index]:
-                mark = truth.iloc[index]
-                self.clicks += mark.label != self._chosen
-                self._chosen = mark.label
-                tool = "put" if matches[index] >= 0 else "split"
-                where = mark if tool == "split" else objects[matches[index]]
-                self.ask(f"frames/{number}/click", 1, tool=tool, x=where["x"], y=where["y"], label=mark.label)
         frame = self.ask(f"frames/{number}")
-        guesses = {one["row"]: one["guess"] for one in objects}
-        if not label_all:
-            for one in frame["objects"]:
-                if not (one["reason"] or one["label"]) and one["row"] in {objects[n]["row"] for n in extras}:
-                    self.ask(f"frames/{number}/click", 1, tool="remove", x=one["x"], y=one["y"])
-            frame = self.ask(f"frames/{number}")
-        shown = [
-            one["label"] or (NOT_AN_OBJECT if label_all else guesses.get(one["row"], ""))
-            for one in frame["objects"]
-        ]
+        guesses = {one["row"]: one["guess"] for one in frame["objects"] if one["row"] >= 0}
+        wrong, extras = _faults(frame["objects"], truth, guesses)
+        if len(extras) > len(truth) - len(wrong):
+            guesses = {}
+
+        def click(**body: Any) -> Any:
+            return self.ask(f"frames/{number}/click", 1, **body) or frame
+
+        tries = Counter[int]()
+        while True:
+            wrong, extras = _faults(frame["objects"], truth, guesses)
+            if not (waiting := [index for index in wrong if tries[index] < TRIES]):
+                break
+            index = min(waiting, key=lambda index: truth["label"].iloc[index] != self._chosen)
+            mark, found = truth.iloc[index], wrong[index]
+            tries[index] += 1
+            self.clicks += mark.label != self._chosen
+            self._chosen, where = mark.label, found or mark
+            frame = click(tool="put" if found else "split", x=where["x"], y=where["y"], label=mark.label)
+        for one in extras:
+            frame = click(tool="remove", x=one["x"], y=one["y"])
+        shown = [_shown(one, guesses) for one in frame["objects"]]
         self.ask(f"frames/{number}/complete", 1, version=frame["version"], shown=shown)
 
     def report(self, step: str, truth: pd.Series, by_hand: int) -> None:
@@ -136,14 +132,26 @@ class User:
         print(f"| {step} | {effort} | {error:.1f} | {cells} | {self.waited:.0f} |", flush=True)
 
 
-def _matches(objects: Sequence[dict[str, Any]], truth: pd.DataFrame) -> list[int]:
-    """For each mark its object, or −1. An outline that lies well off a mark's centre is not its own."""
-    numbers = [n for n, one in enumerate(objects) if not one["reason"]]
-    found = [Detection(objects[n]["x"], objects[n]["y"], 0, 0, 0, np.empty(0)) for n in numbers]
-    marks = [
-        Mark(x, y, (0.6 * length, 0.6 * length)) for x, y, length in truth[["x", "y", "length"]].to_numpy()
-    ]
-    return [numbers[match] if match >= 0 else -1 for match in match_marks(marks, found, 0)]
+def _shown(one: Shown, guesses: Mapping[int, str]) -> str:
+    """Without guesses, the frame will be completed with only the labelled objects."""
+    return one["label"] or guesses.get(one["row"], "" if guesses else NOT_AN_OBJECT)
+
+
+def _faults(
+    objects: Sequence[Shown], truth: pd.DataFrame, guesses: Mapping[int, str]
+) -> tuple[dict[int, Shown | None], list[Shown]]:
+    """The marks that are not shown rightly, each with its object if any; and counted objects without one."""
+    accepted = [one for one in objects if not one["reason"]]
+    found = [Detection(one["x"], one["y"], 0, 0, 0, np.empty(0)) for one in accepted]
+    marks = [Mark(x, y, (CENTRED * length,) * 2) for x, y, length in truth[["x", "y", "length"]].to_numpy()]
+    matches = match_marks(marks, found, 0).tolist()
+    wrong = {
+        index: accepted[match] if match >= 0 else None
+        for index, (match, label) in enumerate(zip(matches, truth["label"], strict=True))
+        if match < 0 or _shown(accepted[match], guesses) != label
+    }
+    others = (one for place, one in enumerate(accepted) if place not in matches)
+    return wrong, [one for one in others if _shown(one, guesses) != NOT_AN_OBJECT]
 
 
 def true_classes(objects: pd.DataFrame, truth: pd.DataFrame) -> list[str]:

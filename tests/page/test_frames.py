@@ -161,6 +161,15 @@ def test_an_object_added_beside_removed_debris_is_not_taken_for_it(tools, run):
     assert labels[BESIDE] == "b" and FOUND not in labels
 
 
+@pytest.mark.parametrize("place", [FOUND, MISSED])
+def test_a_box_gives_an_object_its_size(tools, run, place):
+    tools.frames.editor.put(0, *place, "a")
+    tools.frames.editor.put(0, *place, "b", split=True, box=(50, 44))
+    objects = run()[0]
+    assert by_place(objects, "length")[place] == pytest.approx(50, abs=0.5)
+    assert objects["label"].tolist().count("") == len(objects) - 1
+
+
 def test_a_flip_says_where_the_front_is(tools, run):
     before = by_place(run()[0], "angle")[295, 60]
     tools.frames.editor.flip(0, 290, 62)

@@ -233,6 +233,15 @@ def test_clicks_reach_their_place_in_a_zoomed_frame_and_enter_confirms_its_colou
     expect(page.locator("#canvas")).to_have_attribute("data-frame", "0")
     assert len(on_disk()) == 2
 
+    page.keyboard.down("Shift")
+    page.mouse.move(*on_screen(page, 220, 230))
+    page.mouse.down()
+    page.mouse.move(*on_screen(page, 290, 280), steps=2)
+    page.mouse.up()
+    expect(page.locator("#saved")).to_contain_text("Split")
+    boxed = read_corrections(files.corrections).iloc[-1]
+    assert boxed[["x", "y", "box_width", "box_height"]].tolist() == pytest.approx([255, 255, 70, 50], abs=4)
+
 
 def test_in_the_grid_a_key_moves_the_selection_and_enter_confirms_the_rest(
     start, under_a_model, truth, on_disk

@@ -12,6 +12,7 @@ from lvqscope.ui.page.grid import Order
 from lvqscope.ui.page.questions import Mode
 
 _MOST_TILES = 1_000
+_SMALLEST_BOX = 4
 _Name = Annotated[str, Field(max_length=200), AfterValidator(tidy)]
 
 
@@ -93,11 +94,22 @@ class Suggestion(_Request):
     passed: list[int]
 
 
+class Size(_Request):
+    width: FiniteFloat = Field(ge=0)
+    height: FiniteFloat = Field(ge=0)
+
+
 class Click(_Request):
     tool: Literal["put", "split", "remove", "flip"]
     x: FiniteFloat
     y: FiniteFloat
     label: _Name = ""
+    size: Size | None = None
+
+    def box(self) -> tuple[float, float] | None:
+        """A stroke is a click that has slipped."""
+        size = self.size
+        return (size.width, size.height) if size and min(size.width, size.height) >= _SMALLEST_BOX else None
 
 
 class Completion(_Request):

@@ -29,16 +29,24 @@ class FrameEditor:
     def __init__(self, session: Session, objects: FrameObjects) -> None:
         self._records, self._scene = session.records, objects.scene
 
-    def put(self, number: int, x: float, y: float, label: str, split: bool = False) -> str:
+    def put(
+        self,
+        number: int,
+        x: float,
+        y: float,
+        label: str,
+        split: bool = False,
+        box: tuple[float, float] | None = None,
+    ) -> str:
         """There is an object here, of this class if any: label, restore or add it.
 
-        With `split`, it is centred here, whatever was found around it.
+        With `split`, it is centred here, whatever was found around it, and may have a `box`.
         """
         with self._records.changing() as change:
             scene = self._scene(number)
             target = scene.under(x, y)
             if split or target is None or not scene.objects[target].accepted:
-                self._add(change, scene, Mark(x, y), split)
+                self._add(change, scene, Mark(x, y, box), split)
                 scene = self._scene(number)
                 target = accepted_at(scene.objects, [Mark(x, y)])[0]
                 if target < 0:
@@ -101,13 +109,17 @@ class FrameEditor:
         return change.token
 
     def _add(self, change: Change, scene: Scene, mark: Mark, split: bool) -> None:
-        notes = [{"what": What.ADDED, "x": mark.x, "y": mark.y}]
-        holder = accepted_at(scene.objects, [mark])[0]
-        is_detected = 0 <= holder < len(scene.detected)
-        if holder >= 0 and ((split and is_detected) or scene.labels[holder] == NOT_AN_OBJECT):
+        notes, holder = [_note_of(What.ADDED, mark)], accepted_at(scene.objects, [mark])[0]
+        # What was added before is a neighbour, unless it is being placed again.
+        gives_way = (
+            split
+            and holder == scene.under(mark.x, mark.y)
+            and (holder < len(scene.detected) or _is_centred(scene.objects[holder], mark))
+        )
+        if gives_way or (holder >= 0 and scene.labels[holder] == NOT_AN_OBJECT):
             change.replace(self._records.corrections, self._marks_on(scene, holder))
             self._label(change, scene, {holder: ""})
-            notes.append(_replaced(scene.objects[holder]))
+            notes += [_replaced(one) for one in scene.detected[holder : holder + 1]]
         elif holder >= 0 and self._marks_on(scene, holder).empty:
             # Or the neighbour would be taken for the new object.
             notes.append(_marked(What.FOUND, scene.objects[holder]))
@@ -181,13 +193,17 @@ def version_of(scene: Scene) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
 
+def _note_of(what: What, mark: Mark) -> dict[str, object]:
+    width, height = mark.box or (np.nan, np.nan)
+    return {"what": what, "x": mark.x, "y": mark.y, "box_width": width, "box_height": height}
+
+
 def _marked(what: What, one: Detection) -> dict[str, object]:
-    width, height = np.ptp(one.outline, axis=0).tolist()
-    return {"what": what, "x": one.x, "y": one.y, "box_width": width, "box_height": height}
+    return _note_of(what, Mark(one.x, one.y, tuple(np.ptp(one.outline, axis=0).tolist())))
 
 
 def _replaced(one: Detection) -> dict[str, object]:
-    return {"what": What.REPLACED, "x": one.x, "y": one.y}
+    return _note_of(What.REPLACED, Mark(one.x, one.y))
 
 
 def _is_centred(one: Detection, on: Detection | Mark) -> bool:

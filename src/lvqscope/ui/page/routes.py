@@ -207,7 +207,7 @@ def click(number: int) -> Response:
     body, editor = bodies.Click.received(), _frames(number).editor
     with _writing():
         if body.tool in ("put", "split"):
-            token = editor.put(number, body.x, body.y, body.label, split=body.tool == "split")
+            token = editor.put(number, body.x, body.y, body.label, body.tool == "split", body.box())
         else:
             token = (editor.remove if body.tool == "remove" else editor.flip)(number, body.x, body.y)
     return _shown(number, token=token)

@@ -96,5 +96,7 @@ class Samples:
 def _shares(table: pd.DataFrame | None) -> tuple[str, list[Share]]:
     if table is None:
         return "", []
-    counted = table.dropna(subset=["fraction", "low", "high"])[["class", "fraction", "low", "high", "estimate"]]
+    counted = table.dropna(subset=["fraction", "low", "high"])[
+        ["class", "fraction", "low", "high", "estimate"]
+    ]
     return table["basis"].iloc[0], [Share(*row) for row in counted.itertuples(False, None)]

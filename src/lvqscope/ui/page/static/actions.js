@@ -59,6 +59,6 @@ export const undo = () =>
       part("undo").disabled = !history.length;
     }
     say("Undone");
-    await last.afterUndo();
     await refresh();
+    await last.afterUndo();
   });

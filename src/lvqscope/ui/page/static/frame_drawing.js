@@ -74,6 +74,7 @@ export function drawFrame(viewport, { layers, objects, clicks, sought, withReaso
   if (inView.length <= MOST_CAPTIONS) drawCaptions(pen, viewport, inView, withReasons);
   for (const { x, y } of clicks) drawRing(pen, viewport.toCanvas(x, y), 5);
   if (sought) drawRing(pen, viewport.toCanvas(sought.x, sought.y), 1.5 * shapeOf(sought).radius * zoom + 6);
+  if (viewport.box) drawBox(pen, viewport.box.map(({ x, y }) => viewport.toCanvas(x, y)));
   drawScaleBar(pen, viewport, pixelSize);
 }
 
@@ -114,6 +115,10 @@ function drawRing(pen, [x, y], radius) {
   pen.arc(x, y, radius, 0, 2 * Math.PI);
   Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2 });
   pen.stroke();
+}
+
+function drawBox(pen, [[left, top], [right, bottom]]) {
+  Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2 }).strokeRect(left, top, right - left, bottom - top);
 }
 
 function drawScaleBar(pen, { canvas, zoom }, pixelSize) {

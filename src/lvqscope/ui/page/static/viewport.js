@@ -9,24 +9,37 @@ export class Viewport {
   zoom = 1;
   left = 0;
   top = 0;
+  /** The corners of a box that is being drawn, by dragging with Shift. */
+  box = null;
   #size = { width: 1, height: 1 };
   #isFitted = true;
 
-  /** `onClick` and `onPoint` get a place in the frame, and the event. */
+  /** `onClick` and `onPoint` get a place in the frame, and the event. That of a drawn box has its `size`. */
   constructor(canvas, { onMove, onClick, onPoint }) {
     Object.assign(this, { canvas, onMove });
     let pressed = null;
-    canvas.onpointerdown = (event) => {
-      if (event.button === 0) pressed = { x: event.clientX, y: event.clientY, left: this.left, top: this.top };
+    canvas.addEventListener("pointerdown", (event) => {
+      if (event.button === 0) pressed = { event, left: this.left, top: this.top };
       canvas.setPointerCapture(event.pointerId);
-    };
-    canvas.onpointermove = (event) => {
+    });
+    canvas.addEventListener("pointermove", (event) => {
       if (!pressed || event.buttons !== 1) return onPoint(this.#place(event));
-      const [right, down] = [event.clientX - pressed.x, event.clientY - pressed.y];
+      const [right, down] = [event.clientX - pressed.event.clientX, event.clientY - pressed.event.clientY];
       pressed.dragged ||= Math.hypot(right, down) > DRAG_PIXELS;
-      if (pressed.dragged) this.#set(this.zoom, pressed.left + right, pressed.top + down);
-    };
-    canvas.onclick = (event) => pressed?.dragged || onClick(this.#place(event), event);
+      if (!pressed.dragged) return;
+      if (!pressed.event.shiftKey) return this.#set(this.zoom, pressed.left + right, pressed.top + down);
+      this.box = [pressed.event, event].map((corner) => this.#place(corner));
+      onMove();
+    });
+    canvas.addEventListener("click", (event) => {
+      const [from, to] = this.box ?? [];
+      this.box = null;
+      if (from) {
+        const size = { width: Math.abs(to.x - from.x), height: Math.abs(to.y - from.y) };
+        onClick({ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2, size }, pressed.event);
+        onMove();
+      } else if (!pressed?.dragged) onClick(this.#place(event), event);
+    });
     canvas.oncontextmenu = (event) => {
       event.preventDefault();
       onClick(this.#place(event), event);
