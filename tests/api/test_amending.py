@@ -19,7 +19,7 @@ from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.rejection import SPLIT_BY_MARKS, TOO_FAINT
 from lvqscope.evaluation.end_to_end import detection_scores
 from lvqscope.io.corrections import no_corrections
-from lvqscope.io.images import read_frames
+from lvqscope.io.images import FrameReader, read_frames
 from lvqscope.io.marks import read_positions
 
 SIZE = (200, 400)
@@ -65,7 +65,7 @@ def run(tmp_path):
         positions = read_positions(tmp_path, *files, (), marked)
         detectors = Detectors(Flawed.fit(None), "rules", taught_with=[frame.content] * seen)
         amended, outcomes = amend(
-            [frame], amendments_by_frame(positions, no_corrections()), detectors, tmp_path
+            [frame], amendments_by_frame(positions, no_corrections()), detectors, FrameReader(tmp_path)
         )
         found, _ = object_tables([columns_of([frame]), columns_of(amended)], "frames", "s")
         labels, problems = object_labels(found, positions, outcomes)

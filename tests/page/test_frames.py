@@ -18,7 +18,7 @@ from lvqscope.core.names import NOT_AN_OBJECT
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.rejection import TOO_FAINT
 from lvqscope.io.corrections import read_corrections
-from lvqscope.io.images import read_frame
+from lvqscope.io.images import FrameReader, read_frame
 from lvqscope.io.marks import marks_by_frame, read_positions
 from lvqscope.planning.config import parse_config
 from lvqscope.planning.digests import Digests
@@ -88,7 +88,7 @@ def run(folder, files):
             read_positions(folder, None, labels, (), None, corrections),
         )
         amendments = amendments_by_frame(positions, read_corrections(corrections), classified)
-        amended, outcomes = amend(frames, amendments, Detectors(detector, "rules"), folder)
+        amended, outcomes = amend(frames, amendments, Detectors(detector, "rules"), FrameReader(folder))
         found, _ = object_tables([columns_of(frames), columns_of(amended)], "frames", "s")
         given, problems = object_labels(found, positions, outcomes if marked else None)
         assert problems.empty

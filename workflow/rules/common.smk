@@ -217,6 +217,7 @@ def estimator_settings(wildcards):
 
 _PLACES = {
     "folder": "path",
+    "reading": "reading",
     "labels": "own_labels",
     "keep_labels": "keep_labels",
     "marked": "marked",

@@ -2,10 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -13,17 +11,17 @@ import pandas as pd
 from lvqscope.api.completion import completed
 from lvqscope.api.detecting import Detectors
 from lvqscope.api.segmenting import SegmentedFrame
-from lvqscope.core.arrays import Image
 from lvqscope.core.detection import Detection, Mark
 from lvqscope.core.frames import FrameRef
 from lvqscope.core.names import NOT_AN_OBJECT
+from lvqscope.core.scans import LazyFrame
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.rejection import SPLIT_BY_MARKS
 from lvqscope.evaluation.detection import at_border, centres, match_marks
 from lvqscope.evaluation.end_to_end import OUTCOME_COLUMNS
 from lvqscope.evaluation.matching import locate_marks
 from lvqscope.io.corrections import MARKS, What, marks_of
-from lvqscope.io.images import read_frame
+from lvqscope.io.images import FrameReader
 from lvqscope.io.marks import in_complete_frames, marks_by_frame
 
 REMOVED = "removed on the page"
@@ -45,9 +43,7 @@ class Amendments:
     removed: Sequence[Mark] = ()
     fronts: Sequence[tuple[Mark, float]] = ()
 
-    def applied_to(
-        self, found: Sequence[Detection], detector: Detector, read: Callable[[], Image]
-    ) -> list[Detection]:
+    def applied_to(self, found: Sequence[Detection], detector: Detector, frame: LazyFrame) -> list[Detection]:
         """`found`, some of them changed, and then the objects that are added."""
         objects = [
             replace(one, reason=SPLIT_BY_MARKS) if any(_centred(one, at) for at in self.replaced) else one
@@ -55,7 +51,7 @@ class Amendments:
         ]
         for marks, own_object in ((self.in_full, True), (self.distinct, True), (self.labelled, False)):
             if marks:
-                objects = completed(objects, marks, own_object, detector, read)
+                objects = completed(objects, marks, own_object, detector, frame)
         for mark, angle in self.fronts:
             number = accepted_at(objects, [mark])[0]
             if number >= 0 and math.cos(math.radians(objects[number].angle - angle)) < 0:
@@ -96,7 +92,7 @@ def amend(
     frames: Iterable[SegmentedFrame],
     amendments: Mapping[FrameRef, Amendments],
     detectors: Detectors,
-    folder: Path,
+    reader: FrameReader,
 ) -> tuple[list[SegmentedFrame], pd.DataFrame]:
     """The frames that change, with only their changed and new objects; and the outcomes."""
     amended, outcomes = [], []
@@ -104,8 +100,8 @@ def amend(
         place = FrameRef(frame.ref.image, frame.ref.page)
         if not (own := amendments.get(place)):
             continue
-        detector, read = detectors.for_image(place.image), cache(partial(read_frame, folder, place))
-        objects = own.applied_to(list(frame.detections.values()), detector, read)
+        detector = detectors.for_image(place.image)
+        objects = own.applied_to(list(frame.detections.values()), detector, reader.kept(place))
         if own.in_full is not None:
             scored = detectors.may_be_scored_on(place.image, frame.content)
             rows = _outcomes(frame, objects, own.in_full, detectors.final.object_length)

@@ -1,13 +1,16 @@
 """Labels overrule detection: a label on a rejected or missed object brings that object in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from lvqscope.core.arrays import Array, Image
+from lvqscope.api.scans import outlines_at
+from lvqscope.core.arrays import Array
 from lvqscope.core.detection import Detection, Mark
+from lvqscope.core.frames import Region
+from lvqscope.core.scans import LazyFrame
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.rejection import SPLIT_BY_MARKS
 from lvqscope.evaluation.detection import centres, match_marks
@@ -30,7 +33,7 @@ def completed(
     marks: Sequence[Mark],
     in_full: bool,
     detector: Detector,
-    read: Callable[[], Image],
+    frame: LazyFrame,
 ) -> list[Detection]:
     """`found`, some of them changed, and then the objects that the marks add. Pixels are read only if needed.
 
@@ -60,21 +63,16 @@ def completed(
             traced.append(mark)
     if not traced:
         return objects
-    image = read()
-    traced = [
-        mark for mark in traced if 0 <= round(mark.x) < image.shape[1] and 0 <= round(mark.y) < image.shape[0]
-    ]
+    traced = [mark for mark in traced if frame.extent.holds(mark.x, mark.y)]
     if traced and not in_full:
         traced = _showing_something(
-            image, traced, np.vstack([centres([found[n] for n in accepted]), centres(traced)]), length
+            frame, traced, np.vstack([centres([found[n] for n in accepted]), centres(traced)]), length
         )
     # The marks that have their object come along, since neighbours bound each other's outlines.
     others = [
         mark for mark, wants in zip(marks, wanting, strict=True) if not wants and _near(mark, traced, length)
     ]
-    return objects + [
-        replace(one, reason="") for one in detector.outline_at(image, traced + others)[: len(traced)]
-    ]
+    return objects + [replace(one, reason="") for one in outlines_at(frame, traced, others, detector)]
 
 
 def _ill_fitting(
@@ -109,12 +107,12 @@ def _near(mark: Mark, others: Sequence[Mark], length: float) -> bool:
     )
 
 
-def _showing_something(image: Image, marks: Sequence[Mark], objects: Array, length: float) -> list[Mark]:
+def _showing_something(frame: LazyFrame, marks: Sequence[Mark], objects: Array, length: float) -> list[Mark]:
     """A stray click, or a position in other units, must not turn the empty slide into a training object."""
 
     def variation(x: float, y: float) -> float:
         left, top = (max(round(centre - 0.75 * length), 0) for centre in (x, y))
-        window = image[top : round(y + 0.75 * length) + 1, left : round(x + 0.75 * length) + 1]
+        window = frame.read(Region(left, top, round(x + 0.75 * length) + 1, round(y + 0.75 * length) + 1))
         cells = cv2.resize(window, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA).reshape(_CELLS**2, -1)
         return float((cells - _CELL_PLANES @ (_CELL_PLANES.T @ cells)).std(axis=0).max())
 

@@ -6,7 +6,10 @@ from pathlib import Path
 from lvqscope.api.amending import amend, amendments_by_frame
 from lvqscope.core.names import Marked
 from lvqscope.core.progress import progress
+from lvqscope.core.reading import Reading
 from lvqscope.io.corrections import read_corrections
+from lvqscope.io.images import FrameReader
+from lvqscope.io.label_pages import on_frames
 from lvqscope.io.marks import read_positions
 from lvqscope.workfiles.detectors import read_detectors
 from lvqscope.workfiles.segments import read_segments, write_segments
@@ -20,6 +23,7 @@ def amend_objects(
     to_segments: Path,
     to_outcomes: Path,
     folder: Path,
+    reading: Reading,
     labels: Path | None,
     page_labels: Path | None,
     keep_labels: Sequence[str],
@@ -27,13 +31,16 @@ def amend_objects(
     corrections: Path | None = None,
     classified: bool = True,
 ) -> None:
-    positions = read_positions(folder, labels, page_labels, keep_labels, marked, corrections)
+    reader = FrameReader(folder, reading)
+    positions = on_frames(
+        read_positions(folder, labels, page_labels, keep_labels, marked, corrections), reader
+    )
     amendments = amendments_by_frame(positions, read_corrections(corrections), classified)
     frames = (
         frame
         for file in progress(segments, f"Checking the labels of {folder}")
         for frame in read_segments(file)
     )
-    amended, outcomes = amend(frames, amendments, read_detectors(detectors), folder)
+    amended, outcomes = amend(frames, amendments, read_detectors(detectors), reader)
     write_segments(to_segments, amended)
     write_work_table(to_outcomes, outcomes)

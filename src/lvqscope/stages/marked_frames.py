@@ -6,12 +6,16 @@ from pathlib import Path
 from lvqscope.api.learning import Lessons
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import Marked
+from lvqscope.core.reading import Reading
 from lvqscope.io import marks
+from lvqscope.io.images import FrameReader
+from lvqscope.io.label_pages import on_frames
 
 
 def read_lessons(
     *,
     folder: Path,
+    reading: Reading,
     labels: Path | None,
     keep_labels: Sequence[str],
     marked: Marked | None,
@@ -23,7 +27,10 @@ def read_lessons(
     positions = marks.read_positions(folder, labels, None, keep_labels, marked, corrections)
     if positions is None or marks.geometry(rows := positions[positions["in_full"]]) != geometry:
         raise InputError(f"The marks of {folder} were changed during the run. Run again.")
-    by_frame = marks.marks_by_frame(rows)
+    by_frame = marks.marks_by_frame(on_frames(rows, FrameReader(folder, reading)))
     return Lessons.of(
-        folder, {ref: found for ref, found in by_frame.items() if (folder / ref.image).is_file()}, seed
+        folder,
+        {ref: found for ref, found in by_frame.items() if (folder / ref.image).is_file()},
+        seed,
+        reading,
     )

@@ -4,7 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import TypeAlias
 
 import cv2
@@ -73,7 +73,7 @@ class FrameObjects:
         self._own = (
             None if own is None else own.assign(names_class=own.index.isin(without_sole_class(own).index))
         )
-        self._read = lru_cache(maxsize=2)(FrameReader(session.gallery.folder, session.gallery.reading).read)
+        self._pixels = lru_cache(maxsize=2)(FrameReader(session.gallery.folder, session.gallery.reading).kept)
         self._tracing = threading.Lock()
         self._recent = OrderedDict[str, _Amended]()
 
@@ -116,7 +116,7 @@ class FrameObjects:
         positions = with_complete_frames(given, corrections)
         assert positions is not None
         amendments = amendments_by_frame(positions, corrections).get(frame, Amendments())
-        objects = amendments.applied_to(detected, detector, partial(self._read, frame))
+        objects = amendments.applied_to(detected, detector, self._pixels(frame))
 
         labels = self._labels(frame, objects, positions)
         if amendments.in_full is not None:

@@ -8,6 +8,8 @@ import pandas as pd
 
 from lvqscope.evaluation.matching import locate_labels
 from lvqscope.io.csv_out import map_text, unescape, write_csv
+from lvqscope.io.images import FrameReader
+from lvqscope.io.label_pages import on_frames
 from lvqscope.io.labels import read_labels
 from lvqscope.io.tables import read_table
 from lvqscope.ui.page.gallery import Answer, Answers, Gallery
@@ -47,7 +49,8 @@ def answers_in(lines: pd.DataFrame) -> Answers:
 
 
 def _read(path: Path, gallery: Gallery) -> pd.DataFrame:
-    labels = read_labels(path, gallery.folder)[list(_COLUMNS)]
+    labels = read_labels(path, gallery.folder)
+    labels = on_frames(labels, FrameReader(gallery.folder, gallery.reading))[list(_COLUMNS)]
     rows = locate_labels(pd.concat([gallery.objects, gallery.rejected], ignore_index=True), labels)
     labels = labels.assign(row=np.where(rows < len(gallery.objects), rows, -1))
 
