@@ -56,8 +56,8 @@ def explained(path: Path) -> Iterator[None]:
         if str(error).startswith(str(path)):
             raise
         raise InputError(f"{path}: {error}") from error
-    except MemoryError:
-        raise
+    except MemoryError as error:
+        raise InputError(f"{path}: memory ran out in reading it. It is damaged, or the job needs more.") from error
     except Exception as error:  # the decoders raise a dozen kinds of error on damaged data
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: cannot read this image: {cause}. Replace or remove the file.") from error
