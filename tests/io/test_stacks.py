@@ -106,6 +106,36 @@ def test_numbered_files_are_a_series_in_the_order_of_their_numbers(tmp_path):
     assert [(ref.series, ref.moment) for ref in refs] == [("v1_#", 10), ("v1_#", 9), ("v2_#", 9), ("", 0)]
 
 
+@pytest.mark.parametrize(
+    ("name", "stacks", "pages", "firsts"),
+    [
+        ("a_z{}_ch00.png", "auto", FOCUS, [8]),
+        ("a_z{}.png", "auto", FIELDS, range(8, 14)),
+        ("a_z{}.png", "fields", FOCUS, range(8, 14)),
+        ("maiz{}.png", "auto", FOCUS, range(8, 14)),
+        ("a{}.png", "focus", [*FOCUS, *FIELDS[:2]], [8, 14, 15]),
+    ],
+)
+def test_numbered_files_are_fused_if_name_and_pixels_say_so(frames, tmp_path, name, stacks, pages, firsts):
+    (tmp_path / "s").mkdir()
+    names = ["s/" + name.format(number) for number in range(8, 8 + len(pages))]
+    for file, page in zip(names, pages, strict=True):
+        cv2.imwrite(tmp_path / file, page)
+    reader = FrameReader(tmp_path, Reading(stacks, across_files=True))
+    refs = [ref for file in names for ref in reader.refs(file)]
+    assert [ref.image for ref in refs] == ["s/" + name.format(number) for number in firsts]
+    (expected,) = frames(pages[0] if len(refs) == len(pages) else FOCUS).values()
+    assert_allclose(reader.read(refs[0]), expected)
+
+
+def test_numbered_stacks_stay_apart(tmp_path):
+    for name in ("a1.tif", "a2.tif"):
+        tifffile.imwrite(tmp_path / name, FOCUS)
+    assert [str(ref) for ref in FrameReader(tmp_path, Reading("focus", (), True)).refs("a2.tif")] == [
+        "a2.tif, Z=1-6"
+    ]
+
+
 def test_regions_and_planes_of_a_stack_match_the_whole(frames, tmp_path, monkeypatch):
     (whole,) = frames(FOCUS).values()
     monkeypatch.setattr(regions, "_PIECE", 50)

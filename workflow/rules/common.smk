@@ -5,6 +5,7 @@ import sys
 
 from lvqscope.core.errors import PROBLEM_MARK, InputError
 from lvqscope.detectors.table import HELD_OUT_PARTS
+from lvqscope.io.numbered_files import plane_files
 from lvqscope.planning.interpreter import make_interpreter_safe_for_shells
 from lvqscope.planning.labels import own_label_sources, page_label_sources
 from lvqscope.planning.receipts import RUN_FOLDER
@@ -48,6 +49,7 @@ COMPARED = [name for name in TRAINED if DATASETS[name].compare and not RUN.marks
 PREDICTED = [name for name, dataset in DATASETS.items() if name in TRAINED or dataset.model]
 UNCLASSIFIED = [name for name in DATASETS if name not in PREDICTED]
 DRAWN = [name for name, dataset in DATASETS.items() if dataset.pictures]
+PLANE_FILES = {name: plane_files(RUN.plans[name].images, one.reading) for name, one in DATASETS.items()}
 FOLD_SHARES = 2
 FAMILIES = ["context", "prototype", "peer"]
 
@@ -133,8 +135,10 @@ def survey_images(wildcards):
 
 
 def image_files(wildcards, images):
-    folder = DATASETS[wildcards.dataset].path
-    return {image: folder / image for image in images if isinstance(image, str)}
+    """With the other files of their focus stacks."""
+    folder, stacks = DATASETS[wildcards.dataset].path, PLANE_FILES[wildcards.dataset]
+    named = [image for image in images if isinstance(image, str)]
+    return {file: folder / file for image in named for file in stacks.get(image, [image])}
 
 
 def image_settings(images):

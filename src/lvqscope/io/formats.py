@@ -24,6 +24,10 @@ _OPENERS = {
 }
 
 
+class _FileError(InputError):
+    """It names its file already."""
+
+
 @contextmanager
 def open_planes(path: Path) -> Iterator[list[StoredFrame]]:
     """The planes as the file stores them. Decoding them can fail too, and needs `explained`."""
@@ -52,12 +56,14 @@ def explained(path: Path) -> Iterator[None]:
     """Any failure in reading the file becomes an InputError that names it."""
     try:
         yield
+    except _FileError:
+        raise
     except InputError as error:
-        if str(error).startswith(str(path)):
-            raise
-        raise InputError(f"{path}: {error}") from error
+        raise _FileError(f"{path}: {error}") from error
     except MemoryError as error:
-        raise InputError(f"{path}: memory ran out in reading it. It is damaged, or the job needs more.") from error
+        raise _FileError(
+            f"{path}: memory ran out in reading it. It is damaged, or the job needs more."
+        ) from error
     except Exception as error:  # the decoders raise a dozen kinds of error on damaged data
         cause = getattr(error, "strerror", None) or error
-        raise InputError(f"{path}: cannot read this image: {cause}. Replace or remove the file.") from error
+        raise _FileError(f"{path}: cannot read this image: {cause}. Replace or remove the file.") from error

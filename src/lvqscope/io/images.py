@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from posixpath import dirname, join
 from typing import Self
 
 import numpy as np
@@ -18,8 +19,9 @@ from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
 from lvqscope.core.scans import LazyFrame, is_scan
 from lvqscope.io.channels import pages_of
 from lvqscope.io.formats import explained, open_planes
+from lvqscope.io.numbered_files import may_be_plane, plane_files
 from lvqscope.io.regions import as_floats, grey_if_colourless, read_fused, read_region
-from lvqscope.io.stacks import Field, fields_of
+from lvqscope.io.stacks import MOST_FOCUS_PLANES, Field, fields_of, fields_of_files, is_single
 from lvqscope.io.stored_frames import StoredFrame
 
 MAX_MEGAPIXELS = 80
@@ -34,16 +36,17 @@ class FrameReader:
     """
 
     def __init__(self, folder: Path, reading: Reading = AS_THE_FILE_SAYS) -> None:
-        self.folder, self._reading = folder, reading
-        self._image: str | None = None
-        self._by_page: dict[int, Field] = {}
+        self.folder, self.reading = folder, reading
+        self._fields: dict[FrameRef, Field] = {}
+        self._listed: dict[str, dict[str, list[str]]] = {}
         self._lock, self._file = threading.RLock(), ExitStack()
         weakref.finalize(self, self._file.close)
 
     def refs(self, image: str) -> list[FrameRef]:
-        """The frames of a file, in its order."""
-        with self._opened(image) as by_page:
-            return [field.ref for page, field in by_page.items() if page == field.ref.page]
+        """The frames of a file, in its order. A later plane of a focus stack has none of its own."""
+        with self._opened(image) as fields:
+            starts = (field for page, field in fields.items() if page == next(iter(field.planes)))
+            return [field.ref for field in starts if field.ref.image == image]
 
     def frame_of(self, ref: FrameRef) -> FrameRef:
         """The whole frame that this page is, or is a focus plane of."""
@@ -52,8 +55,8 @@ class FrameReader:
 
     def frame_pages(self, image: str) -> dict[int, int]:
         """For each page of the file, the `page` of its frame."""
-        with self._opened(image) as by_page:
-            return {page: field.ref.page for page, field in by_page.items()}
+        with self._opened(image) as fields:
+            return {page.page: field.ref.page for page, field in fields.items() if page.image == image}
 
     def extent(self, ref: FrameRef) -> Region:
         """All of the frame, without decoding it."""
@@ -94,7 +97,7 @@ class FrameReader:
 
     def close(self) -> None:
         with self._lock:
-            self._image, self._by_page = None, {}
+            self._fields = {}
             self._file.close()
 
     def __enter__(self) -> Self:
@@ -105,20 +108,43 @@ class FrameReader:
 
     @contextmanager
     def _field(self, ref: FrameRef) -> Iterator[Field]:
-        with self._opened(ref.image) as by_page:
-            if ref.page not in by_page:
-                raise InputError(f"there is no page {ref.page}; the last one is {len(by_page)}.")
-            yield by_page[ref.page]
+        with self._opened(ref.image) as fields:
+            if (page := FrameRef(ref.image, ref.page)) not in fields:
+                last = max(one.page for one in fields)
+                raise InputError(f"there is no page {ref.page}; the last one is {last}.")
+            yield fields[page]
 
     @contextmanager
-    def _opened(self, image: str) -> Iterator[dict[int, Field]]:
+    def _opened(self, image: str) -> Iterator[dict[FrameRef, Field]]:
         with self._lock, explained(self.folder / image):
-            if image != self._image:
+            if FrameRef(image) not in self._fields:
                 self.close()
-                pages = pages_of(self._file.enter_context(open_planes(self.folder / image)), self._reading)
-                fields = fields_of(image, pages, self._reading.stacks)
-                self._image, self._by_page = image, {page: one for one in fields for page in one.planes}
-            yield self._by_page
+                self._fields = {page: field for field in self._open(image) for page in field.planes}
+            yield self._fields
+
+    def _open(self, image: str) -> list[Field]:
+        pages = pages_of(self._file.enter_context(open_planes(self.folder / image)), self.reading)
+        if is_single(pages) and (files := self._plane_files(image)):
+            planes = {file: _reopened(self.folder, file, self.reading) for file in files}
+            if all(planes.values()):
+                return fields_of_files(
+                    {file: page for file, page in planes.items() if page}, self.reading.stacks
+                )
+        return fields_of(image, pages, self.reading.stacks)
+
+    def _plane_files(self, image: str) -> list[str]:
+        if not may_be_plane(image, self.reading):
+            return []
+        if (folder := dirname(image)) not in self._listed:
+            names = [join(folder, file.name) for file in (self.folder / folder).iterdir()]
+            self._listed[folder] = plane_files(names, self.reading)
+        files = self._listed[folder].get(image, [])
+        if len(files) > MOST_FOCUS_PLANES:
+            raise InputError(
+                f"{len(files):,} files are numbered as its focus planes, and there can be up to "
+                f"{MOST_FOCUS_PLANES}. Give each field its own name or folder, or set `stacks: fields`."
+            )
+        return files
 
 
 def read_frames(
@@ -167,3 +193,15 @@ def _check_size(region: Region, longest: int | None) -> None:
             f"it has {region.width} × {region.height} pixels, but this step needs it whole, and can take up "
             f"to {MAX_MEGAPIXELS} megapixels. Cut the image into tiles, or scale it down."
         )
+
+
+def _reopened(folder: Path, image: str, reading: Reading) -> StoredFrame | None:
+    """The file's page, if it has just one. It is opened for each read, so that a stack holds no pixels."""
+
+    def picture(region: Region) -> Array:
+        with open_frames(folder / image) as planes:
+            return pages_of(planes, reading)[0].picture(region)
+
+    with open_frames(folder / image) as planes:
+        pages = pages_of(planes, reading)
+    return replace(pages[0], picture=picture, levels=tuple) if is_single(pages) else None

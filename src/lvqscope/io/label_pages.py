@@ -1,5 +1,6 @@
 """Labels name a page of a file. Those on any plane of a focus stack belong to the stack's one frame."""
 
+from operator import attrgetter
 from typing import TypeVar
 
 import numpy as np
@@ -7,10 +8,13 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from lvqscope.core.detection import Mark
+from lvqscope.core.frames import FrameRef
 from lvqscope.io.images import FrameReader
+from lvqscope.io.numbered_files import may_be_plane
 
 Labels = TypeVar("Labels", bound=pd.DataFrame | None)
 
+_IMAGE_AND_PAGE = attrgetter("image", "page")
 _SAME_OBJECT = 0.3
 """Marks on two planes mean one object if they lie closer than this share of the later one's box."""
 _POINT_BOX = 25.0
@@ -18,19 +22,26 @@ _POINT_BOX = 25.0
 
 
 def on_frames(labels: Labels, reader: FrameReader) -> Labels:
-    """`labels`, as `read_labels` gives them, with the `page` of their frames.
+    """`labels`, as `read_labels` gives them, with the `image` and `page` of their frames.
 
     An object that is marked alike in several planes keeps the first of those marks.
     """
     if labels is None:
         return labels
-    later = labels.loc[labels["page"] > 1, "image"].unique()
-    frames = {image: reader.frame_pages(image) for image in later if (reader.folder / image).is_file()}
-    if all(page == first for pages in frames.values() for page, first in pages.items()):
+    planes = {image for image in labels["image"].unique() if may_be_plane(image, reader.reading)}
+    planes.update(labels.loc[labels["page"] > 1, "image"].unique())
+    frames = {
+        (image, page): _IMAGE_AND_PAGE(reader.frame_of(FrameRef(image, page)))
+        for image in sorted(planes)
+        if (reader.folder / image).is_file()
+        for page in reader.frame_pages(image)
+    }
+    if all(page == frame for page, frame in frames.items()):
         return labels
-    places = zip(labels["image"].tolist(), labels["page"].tolist(), strict=True)
-    moved = labels.assign(page=[frames.get(image, {}).get(page, page) for image, page in places])
-    marks = moved.assign(plane=labels["page"])[labels["in_full"] & np.isfinite(labels["x"])]
+    places = [frames.get(page, page) for page in labels[["image", "page"]].itertuples(False, None)]
+    moved = labels.assign(image=[image for image, _ in places], page=[page for _, page in places])
+    marks = moved.assign(plane=labels.groupby(["image", "page"]).ngroup())
+    marks = marks[labels["in_full"] & np.isfinite(labels["x"])]
     repeated = [row for _, alike in marks.groupby(["image", "page", "label"]) for row in _repeated(alike)]
     return moved.drop(index=repeated).reset_index(drop=True)
 

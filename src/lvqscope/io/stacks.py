@@ -1,15 +1,14 @@
 """What a file's pages are: planes of one field, moments of one field, or different fields."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from posixpath import splitext
 
 from lvqscope.core.errors import InputError
 from lvqscope.core.frames import FrameRef
 from lvqscope.core.reading import Stacks
 from lvqscope.io.focus import GLIMPSE_SIDE, Glimpse, changes_focus, is_still, runs_of_one_field
+from lvqscope.io.numbered_files import numbered
 from lvqscope.io.regions import read_region
 from lvqscope.io.stored_frames import FOCUS, PAGE, PAGE_OR_COLOUR, SLICE, TIME, VIDEO_FRAME, StoredFrame
 
@@ -17,7 +16,6 @@ MOST_FOCUS_PLANES = 300
 
 _OPEN_AXES = (PAGE, PAGE_OR_COLOUR, SLICE, VIDEO_FRAME)
 _FIELD = "field"
-_LAST_NUMBER = re.compile(r"\d{1,18}(?=[^\d/]*$)")
 
 
 @dataclass(frozen=True)
@@ -25,26 +23,45 @@ class Field:
     """One frame of a data set, and the pages that it is made of: several, if they are focus planes."""
 
     ref: FrameRef
-    planes: Mapping[int, StoredFrame]
-    """By their page number."""
+    planes: Mapping[FrameRef, StoredFrame]
+    """By their file and page."""
 
     @property
     def first(self) -> StoredFrame:
-        return self.planes[self.ref.page]
+        return next(iter(self.planes.values()))
 
 
 def fields_of(image: str, pages: Sequence[StoredFrame], stacks: Stacks) -> list[Field]:
     """The frames of the file `image`, in its order. Messages lack its name."""
-    groups: dict[tuple[tuple[str, int], ...], dict[int, StoredFrame]] = defaultdict(dict)
+    groups: dict[tuple[tuple[str, int], ...], dict[FrameRef, StoredFrame]] = defaultdict(dict)
     for number, (page, place) in enumerate(zip(pages, _settled(pages, stacks), strict=True), start=1):
-        groups[tuple((axis, step) for axis, step in place.items() if axis != FOCUS)][number] = page
-    fields = [_field(image, dict(place), planes) for place, planes in groups.items()]
-    if len(pages) == 1 and stacks in ("time", "focus") and not pages[0].place:
-        return [replace(fields[0], ref=_in_numbered_files(fields[0].ref))]
+        groups[tuple((axis, step) for axis, step in place.items() if axis != FOCUS)][
+            FrameRef(image, number)
+        ] = page
+    fields = [_field(dict(place), planes) for place, planes in groups.items()]
+    if stacks == "time" and is_single(pages) and (name := numbered(image)):
+        return [replace(fields[0], ref=replace(fields[0].ref, series=name[0], moment=name[1]))]
     return fields
 
 
-def _field(image: str, place: Mapping[str, int], planes: Mapping[int, StoredFrame]) -> Field:
+def fields_of_files(files: Mapping[str, StoredFrame], stacks: Stacks) -> list[Field]:
+    """The frames of single pages whose names suggest focus planes. Their pixels have to agree."""
+    refs, pages = [FrameRef(image) for image in files], list(files.values())
+    glimpses = [_glimpse(page) for page in pages]
+    runs = []
+    for run in runs_of_one_field(glimpses):
+        is_stack = _equal_in_size(pages, run) and (
+            stacks == "focus" or changes_focus(glimpses[run.start : run.stop])
+        )
+        runs += [run] if is_stack else [range(index, index + 1) for index in run]
+    return [_field({}, {refs[index]: pages[index] for index in run}) for run in runs]
+
+
+def is_single(pages: Sequence[StoredFrame]) -> bool:
+    return len(pages) == 1 and not pages[0].place
+
+
+def _field(place: Mapping[str, int], planes: Mapping[FrameRef, StoredFrame]) -> Field:
     if len(planes) > MOST_FOCUS_PLANES:
         raise InputError(
             f"a focus stack can have up to {MOST_FOCUS_PLANES} planes, and this has {len(planes)}."
@@ -53,23 +70,16 @@ def _field(image: str, place: Mapping[str, int], planes: Mapping[int, StoredFram
         raise InputError("its pages differ in size, so they are no focus stack. Check `stacks`.")
     axes = [f"{axis}={step + 1}" for axis, step in place.items() if axis != _FIELD]
     spot = [f"{axis}={step + 1}" for axis, step in place.items() if axis != TIME]
+    first = next(iter(planes))
     ref = FrameRef(
-        image,
-        min(planes),
+        first.image,
+        first.page,
         " ".join([*axes, f"{FOCUS}=1-{len(planes)}"] if len(planes) > 1 else axes),
-        series=" ".join([image, *spot]) if TIME in place else "",
+        series=" ".join([first.image, *spot]) if TIME in place else "",
         moment=place.get(TIME, 0),
-        pixel_size=planes[min(planes)].pixel_size,
+        pixel_size=planes[first].pixel_size,
     )
     return Field(ref, planes)
-
-
-def _in_numbered_files(ref: FrameRef) -> FrameRef:
-    """Files whose names differ only in their last number are one series, as exported frames are."""
-    stem = splitext(ref.image)[0]
-    if not (number := _LAST_NUMBER.search(stem)):
-        return ref
-    return replace(ref, series=f"{stem[: number.start()]}#{stem[number.end() :]}", moment=int(number[0]))
 
 
 def _settled(pages: Sequence[StoredFrame], stacks: Stacks) -> list[dict[str, int]]:

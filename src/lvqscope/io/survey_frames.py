@@ -27,10 +27,10 @@ def survey_frames(reader: FrameReader, images: Sequence[str]) -> list[FrameRef]:
     each = max(_FRAMES // max(len(images), 1), 1)
     chosen = []
     for image in images:
-        for ref in (refs := spread(reader.refs(image), each)):
+        for ref in (refs := spread(reader.refs(image), each) or [reader.frame_of(FrameRef(image))]):
             count = max(each // len(refs), _FEWEST_WINDOWS)
             chosen += _filled_windows(reader, ref, count) if is_scan(reader.extent(ref)) else [ref]
-    return chosen
+    return list(dict.fromkeys(chosen))
 
 
 def _filled_windows(reader: FrameReader, ref: FrameRef, count: int) -> list[FrameRef]:

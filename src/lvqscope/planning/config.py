@@ -57,7 +57,7 @@ class Dataset(DatasetSettings):
 
     @property
     def reading(self) -> Reading:
-        return Reading(self.stacks, self.channels)
+        return Reading(self.stacks, self.channels, across_files=self.source == "frames" and not self.masks)
 
     @property
     def class_folders(self) -> bool:
