@@ -1,6 +1,6 @@
 """Feed damaged files to the project's own parsers, under a cap on memory and on processor time.
 
-Each file must end in a result or an `InputError`. `python -m benchmarks.fuzz 5000` tries that many for
+Each file must end in a result or an `InputError`. `python -m benchmarks.fuzz 2000` tries that many for
 each kind of file. A file that fails is kept, and the same seed makes it again.
 """
 
@@ -21,15 +21,17 @@ from collections.abc import Callable
 from contextlib import chdir
 from pathlib import Path
 from random import Random
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 from zipfile import ZipFile, ZipInfo
 
 import numpy as np
 import tifffile
 from roifile import ROI_TYPE, ImagejRoi
 
+from lvqscope.core.arrays import Array
 from lvqscope.core.errors import InputError
 from lvqscope.io.feature_table import read_feature_table
+from lvqscope.io.images import read_frames
 from lvqscope.io.labels import read_labels
 from lvqscope.io.mask_values import Mask, background_of
 from lvqscope.io.masks import objects_in, read_masks, take_census
@@ -116,13 +118,16 @@ def targets() -> dict[str, Target]:
     outline = ImagejRoi.frompoints([[1.5, 1], [9, 2], [5, 8]], name="a-1", t=1)
     points = ImagejRoi.frompoints([[1, 1], [9, 2]], name="0002-0001-0001")
     points.roitype, points.counters, points.counter_positions = ROI_TYPE.POINT, *np.ones((2, 2), np.uint32)
-    mask = io.BytesIO()
-    tifffile.imwrite(mask, np.pad(np.uint8([[1, 1, 2]]), 3, constant_values=3))
+    mask = _tiff(np.pad(np.uint8([[1, 1, 2]]), 3, constant_values=3))
+    stack, axes = np.arange(2 * 2 * 8 * 8, dtype=np.uint8).reshape(2, 2, 8, 8), {"axes": "ZCYX"}
+    ome = _tiff(stack, ome=True, metadata=axes | {"UUID": "urn:uuid:1", "PhysicalSizeX": 0.5})
     return {name: Target(file, text.encode(), read) for name, (file, text, read) in texts.items()} | {
         "ROI": Target("a.roi", outline.tobytes(), _read_label_file, False),
         "ROI in a set": Target("a.zip", points.tobytes(), _read_label_file, False, _zipped),
         "set of ROIs": Target("a.zip", _zipped(outline.tobytes()), _read_label_file, False),
-        "mask": Target("mask.tif", mask.getvalue(), _read_mask, False),
+        "mask": Target("mask.tif", mask, _read_mask, False),
+        "ImageJ TIFF": Target("b.tif", _tiff(stack, imagej=True, metadata=axes), _read_image, False),
+        "OME-TIFF": Target("b.ome.tif", ome, _read_image, False),
     }
 
 
@@ -215,6 +220,16 @@ def _read_label_folder(path: Path) -> object:
 def _read_mask(path: Path) -> object:
     mask = Mask(file=path.name, background=background_of(take_census(path), are_classes=False), values=[])
     return [objects_in(page, mask, path) for page in read_masks(path, [1])]
+
+
+def _read_image(path: Path) -> object:
+    return list(read_frames(path.parent, path.name))
+
+
+def _tiff(pixels: Array, **options: Any) -> bytes:
+    content = io.BytesIO()
+    tifffile.imwrite(content, pixels, **options)
+    return content.getvalue()
 
 
 def _zipped(roi: bytes) -> bytes:
