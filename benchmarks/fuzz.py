@@ -120,6 +120,7 @@ def targets() -> dict[str, Target]:
     points.roitype, points.counters, points.counter_positions = ROI_TYPE.POINT, *np.ones((2, 2), np.uint32)
     mask = _tiff(np.pad(np.uint8([[1, 1, 2]]), 3, constant_values=3))
     stack, axes = np.arange(2 * 2 * 8 * 8, dtype=np.uint8).reshape(2, 2, 8, 8), {"axes": "ZCYX"}
+    tiled = _tiff(stack, tile=(16, 16), compression="zlib", metadata=None)
     ome = _tiff(stack, ome=True, metadata=axes | {"UUID": "urn:uuid:1", "PhysicalSizeX": 0.5})
     return {name: Target(file, text.encode(), read) for name, (file, text, read) in texts.items()} | {
         "ROI": Target("a.roi", outline.tobytes(), _read_label_file, False),
@@ -127,6 +128,7 @@ def targets() -> dict[str, Target]:
         "set of ROIs": Target("a.zip", _zipped(outline.tobytes()), _read_label_file, False),
         "mask": Target("mask.tif", mask, _read_mask, False),
         "ImageJ TIFF": Target("b.tif", _tiff(stack, imagej=True, metadata=axes), _read_image, False),
+        "tiled TIFF": Target("b.tif", tiled, _read_image, False),
         "OME-TIFF": Target("b.ome.tif", ome, _read_image, False),
     }
 

@@ -17,7 +17,8 @@ _TELLING = 0.2
 def why_no_measurement(values: Array, samples: Array) -> str:
     """Empty for what may be one. `samples` has a code for each value."""
     finite = np.isfinite(values)
-    values, samples = values[finite], samples[finite]
+    if not finite.all():
+        values, samples = values[finite], samples[finite]
     if not len(values):
         return "they hold no values"
     if len(values) > 1 and values.min() == values.max():
@@ -57,6 +58,8 @@ def _are_dates(values: Array) -> bool:
 
 
 def _describe_samples(values: Array, samples: Array) -> bool:
+    if np.ptp(values[samples == samples[0]]):  # the first sample settles nearly every column
+        return False
     one_of_each = np.zeros(samples.max() + 1)
     one_of_each[samples] = values
     count = np.count_nonzero(np.bincount(samples))
