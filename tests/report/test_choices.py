@@ -57,7 +57,7 @@ def test_each_thumbnail_lies_in_its_tile_and_shrinks_before_any_is_left_out(budg
 @pytest.mark.parametrize(
     ("imaged", "basis", "cause"),
     [
-        (0.01, "model", "chance of counting"),
+        (0.01, "model", "chance in which"),
         (0.09, "model", "the model's answers"),
         (0, "labels", "labelled"),
     ],

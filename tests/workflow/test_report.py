@@ -1,15 +1,18 @@
 """The report in a real browser."""
 
+import base64
 import hashlib
 import json
 import re
 from importlib.metadata import version
 
 import pandas as pd
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import CHROMIUM, chromium
+from benchmarks.firefox import FIREFOX, firefox
 from tests.workflow.lab import CONFIG
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium on the PATH")
@@ -122,3 +125,25 @@ def test_the_reasons_for_an_lvq_answer_are_those_of_the_model_that_gave_it(page)
     parts = [sum(amount for _, amount in reason["components"]) for reason in data["reasons"]]
     assert (table["label"] != "").any()
     assert parts == pytest.approx((table["rival_distance"] - table["distance"]).tolist(), abs=0.01)
+
+
+@pytest.mark.skipif(not FIREFOX, reason="there is no Firefox on the PATH")
+def test_firefox_shows_and_prints_it(finished, tmp_path):
+    samples = sorted(set(finished.table("boar/samples.csv")["sample"]))
+    with firefox(tmp_path / "profile") as browser:
+
+        def first(selector, fact):
+            return browser.value(f"document.querySelector('{selector}').{fact}")
+
+        def printed():
+            pdf = pypdfium2.PdfDocument(base64.b64decode(browser.command("Print")["value"]))
+            return [sheet.get_textpage().get_text_bounded() for sheet in pdf]
+
+        browser.command("Navigate", url=(finished.folder / "results" / "report.html").as_uri())
+        assert first(".thumbnail img", "naturalWidth") > 0  # which the last script draws
+        first("button.view", "click()")
+        assert first("#enlarged svg", "getBoundingClientRect().width") > 500
+        first("#enlarged [name=close]", "click()")
+        first(".controls a", "click()")
+        browser.wait_for("document.querySelector('.sheet')")
+        assert [text.split()[0] for text in printed()] == samples

@@ -22,10 +22,11 @@ def segmentation_warnings(
     store: StoredObjects, detector: Detector, preset: Preset, has_marks: bool
 ) -> list[str]:
     warnings = []
-    flags = store.images[store.images["flag"] != ""].groupby("flag")["image"].agg(in_order)
+    flags = store.images[store.images["flag"] != ""].groupby("flag")["image"].agg(list)
     for flag, meaning in (("empty", "No object was accepted in"), ("blurred", "The objects look blurred in")):
         if flag in flags:
-            warnings.append(f"{meaning} {counted(len(flags[flag]), 'frame')}: {listed(flags[flag], 4)}.")
+            files = listed(in_order(set(flags[flag])), 4)
+            warnings.append(f"{meaning} {counted(len(flags[flag]), 'frame')}: {files}.")
     if (store.images["accepted"] == 0).mean() > 0.5:
         other = "bright" if detector.polarity == "dark" else "dark"
         warnings.append(

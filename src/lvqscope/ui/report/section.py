@@ -115,7 +115,7 @@ def _census(store: StoredObjects, source: Source) -> str:
     if _has_series(store):
         in_view = counted(round((1 / store.objects["moments"]).sum()), "cell")
         sightings = f"{counted(len(store.objects), 'sighting')} in {counted(len(store.images), 'frame')}"
-        return f"In {samples}, there are {in_view} in view ({sightings})."
+        return f"{samples} had {in_view} in view ({sightings})."
     return (
         f"{counted(len(store.images), 'frame')} in {samples} gave {counted(len(store.objects), 'object')}, "
         f"not counting {len(store.found) - len(store.objects):,} rejected."

@@ -31,13 +31,13 @@ def margin_sentences(samples: pd.DataFrame) -> list[str]:
     if most > usual:
         sentence += f" in the usual sample, and by {most} in {worst['sample']}"
     if (widest["basis"] == "labels").all():
-        cause = "Every object is labelled, so this is only the chance of counting. More objects narrow it."
+        cause = "Every object is labelled, so this is only chance. Counting more narrows it."
     elif widest["from_model"].median() > _MOSTLY:
         cause = (
             "Most of that is doubt about the model's answers. More labels, or checking a sample, narrow it."
         )
     else:
-        cause = "Most of that is the chance of counting so many objects and no more. More objects narrow it."
+        cause = "Most of that is chance in which objects were counted. Counting more narrows it."
     return [f"{sentence} (95% interval). {cause}"]
 
 
