@@ -9,7 +9,8 @@ def test_a_scans_overlay_is_reduced_and_its_crops_are_not(tmp_path, monkeypatch)
     store = scan_with([(5000, 300, "")], tmp_path)
     store.by_image = lambda found: [(found, store.outlines(found))]
     monkeypatch.setattr(stage, "StoredObjects", lambda *files, **more: store)
-    monkeypatch.setattr(stage, "_LONGEST_OVERLAY", 3500)
+    monkeypatch.setattr(stage, "_SCAN_OVERLAY", 3500)
+    monkeypatch.setattr(stage, "is_scan", lambda whole: True)
     to = tmp_path / "pictures"
     stage.draw_objects(
         index=to,

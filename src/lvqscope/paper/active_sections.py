@@ -155,7 +155,7 @@ def _draw(
             ["protocol", "step_size", "rule"], sort=False
         ):
             axes = grid[list(STEP_SIZES).index(step_size), list(protocols).index(protocol)]
-            curve = over_repeats(rows, ["objects", "steps"], y).clip(0 if y == "error" else -1, 1)
+            curve = over_repeats(rows, ["objects", "steps"], y).clip(0 if y == "error" else None)
             along = rows.groupby(["objects", "steps"], sort=False)[x].mean().to_numpy()
             colour = COLOURS[list(RULES).index(rule)]
             axes.plot(along, curve[y], ".-", color=colour, label=RULES[rule], markersize=4)

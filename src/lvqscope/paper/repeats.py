@@ -8,7 +8,8 @@ def over_repeats(table: pd.DataFrame, keys: list[str], value: str) -> pd.DataFra
     """For each group of `keys`: the mean of `value`, and `low` and `high`, its 95% Student interval."""
     groups = table.groupby(keys, sort=False)[value]
     mean, reach = groups.mean(), stdtrit(groups.count() - 1, 0.975) * groups.sem()
-    return pd.DataFrame({value: mean, "low": mean - reach, "high": mean + reach})
+    bounds = {"low": mean - reach, "high": mean + reach}
+    return pd.DataFrame({value: mean, **bounds}).clip(-1, 1)  # as errors and their differences are
 
 
 def with_difference(table: pd.DataFrame, baseline: str) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import numpy as np
 
 from lvqscope.api.pictures import REJECTED, as_bytes, crop_region, legend, outline_classes, overlay
 from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
+from lvqscope.core.scans import is_scan
 from lvqscope.io.file_names import file_name
 from lvqscope.io.images import FrameReader
 from lvqscope.io.pictures import jpeg, lossless
@@ -15,7 +16,7 @@ from lvqscope.workfiles.contents import write_contents
 from lvqscope.workfiles.objects import StoredObjects
 from lvqscope.workfiles.predictions import read_predictions
 
-_LONGEST_OVERLAY = 6000
+_SCAN_OVERLAY = 4096
 """In pixels. A scan is reduced to this, but its crops are read at full size."""
 
 
@@ -48,8 +49,8 @@ def draw_objects(
         *folders, name = (image := objects["image"].iloc[0]).split("/")
         for ref in reader.refs(image):
             shown, whole = (objects["page"] == ref.page).to_numpy(), reader.extent(ref)
-            is_reduced = max(whole.width, whole.height) > _LONGEST_OVERLAY
-            picture, own = as_bytes(reader.read(ref, _LONGEST_OVERLAY)), objects[shown]
+            is_reduced = is_scan(whole)
+            picture, own = as_bytes(reader.read(ref, _SCAN_OVERLAY if is_reduced else None)), objects[shown]
             if "overlays" in pictures:
                 zoom = np.divide(picture.shape[1::-1], (whole.width, whole.height))
                 own_colours = [colours.get(kind, REJECTED) for kind in own["kind"]]
