@@ -12,7 +12,7 @@ from lvqscope.quantify.error_model import ErrorModel
 _PRIOR_OBJECTS = 1.5  # spread over the classes; keeps a weak classifier's estimate off the extremes
 _EM_STEPS = 40
 _LEAVE_ONE_OUT_STEPS = 4
-_UNSEEN_ERRORS = 2.0  # variance for each class: labels without an error do not show that there are none
+_UNSEEN_ERRORS = 1.5  # variance for each class: labels without an error do not show that there are none
 _CONFIDENT_ERRORS = 0.02  # the rate of such errors that varies between samples, like any other
 _VARIATION_PER_SQUARED_DRIFT = 0.04
 _HALVING_DRIFT = 0.5  # drift blurs the probabilities, which would pass for a change of the mix
