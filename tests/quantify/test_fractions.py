@@ -186,3 +186,20 @@ def test_damaged_arrays_are_refused(name, value):
     arrays = World().errors().to_arrays() | {name: value}
     with pytest.raises(ValueError, match="error model"):
         ErrorModel.from_arrays({key: array for key, array in arrays.items() if array is not None})
+
+
+def test_a_distinct_rare_class_is_not_sought_among_two_look_alikes():
+    """The classifier never errs on it, but leaves it 3% in every other object."""
+    rng = np.random.default_rng(0)
+
+    def drawn(counts):
+        labels = np.repeat(range(3), counts)
+        first = rng.beta(*np.where(labels == 0, [[3], [2]], [[2], [3]]))
+        alike = np.column_stack([0.97 * first, 0.97 * (1 - first), np.full(len(labels), 0.03)])
+        return np.where(labels[:, None] == 2, [0.02, 0.02, 0.96], alike), labels
+
+    probabilities, labels = drawn([110, 110, 15])
+    errors = ErrorModel.fit(probabilities, labels, 0 * labels, labels >= 0, probabilities)
+    assert estimate_counts(drawn([700, 700, 100])[0], errors, np.zeros(3)).best[2] == pytest.approx(
+        100, abs=4
+    )

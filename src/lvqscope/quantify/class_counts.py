@@ -17,7 +17,7 @@ _CONFIDENT_ERRORS = 0.02  # the rate of such errors that varies between samples,
 _VARIATION_PER_SQUARED_DRIFT = 0.04
 _HALVING_DRIFT = 0.5  # drift blurs the probabilities, which would pass for a change of the mix
 _CAUTION = 0.35  # a correction is halved if its square is this share of its variance
-_CONTEXT_TOLERANCE = 10.0  # in log likelihood
+_CONTEXT_TOLERANCE = 4.0  # in log likelihood
 
 
 @dataclass(frozen=True)

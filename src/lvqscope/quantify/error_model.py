@@ -17,6 +17,7 @@ _NEGLIGIBLE = 0.002  # differences between smaller probabilities cannot have bee
 # many labels per class that belief is worth.
 _BELIEFS = 1 - np.array([0.002, 0.01, 0.03, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0])
 _STRENGTHS = np.geomspace(4, 1024, 9)
+_USUAL_ERRORS = 0.5  # added to those seen and to those predicted
 
 # A class is never known better than from its random labels, plus this much for the probabilities.
 _FREE_LABELS = 3
@@ -68,7 +69,9 @@ class ErrorModel:
         np.add.at(counts, (labels, answers), 1)
 
         expected = _expected_counts(typical_probabilities)
-        confusions = _smoothed_confusions(counts, expected)
+        confusions = _smoothed_confusions(
+            counts, expected * _error_factors(held_out_probabilities, label_codes)
+        )
 
         groups = dense(samples[unbiased]) * classes + labels
         if np.ptp(samples) > 0:
@@ -135,6 +138,19 @@ def _expected_counts(probabilities: Array) -> Array:
     # One more object per class, mostly recognised: the final model knows a class that no fold could learn.
     recognised = np.repeat(np.eye(classes), levels, axis=1) / levels
     return expected + 0.9 * recognised + 0.1 / (classes * levels)
+
+
+def _error_factors(probabilities: Array, codes: Array) -> Array:
+    """By class and answer: how much rarer the class's errors are than the probabilities predict.
+
+    One calibration serves all classes, so it is too doubtful of a distinct class beside two look-alikes. That
+    class would be sought among the others' objects. Picked labels count too, as both sides share their bias.
+    """
+    own = np.eye(probabilities.shape[1], dtype=bool)
+    elsewhere = ~own[probabilities.argmax(axis=1)]
+    seen, predicted = ((part * elsewhere).sum(axis=0) + _USUAL_ERRORS for part in (own[codes], probabilities))
+    factors = np.where(own, 1, np.minimum(seen / predicted, 1)[:, None])
+    return np.repeat(factors, len(_CONFIDENCE_EDGES) + 1, axis=1)
 
 
 def _smoothed_confusions(counts: Array, expected: Array) -> Array:

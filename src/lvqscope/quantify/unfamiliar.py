@@ -21,7 +21,7 @@ _FALSE_ALARMS = 0.01  # for a sample right at that share
 _CHANCE_SHIFTS = 3  # in variances of the mean
 _RESOLVED = 0.01  # ranks nearer than this to 0 or 1 rest on too few training objects
 
-# The mixture: known objects shifted by the sample's preparation, and strangers further out by one of some steps.
+# The mixture: known objects shifted by the sample's preparation, and strangers some steps further out.
 _BIN_EDGES = np.array([0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99])
 _SHIFTS, _SHIFT_SPREAD = np.linspace(-1.5, 3, 46)[:, None, None], 0.25
 _LARGE_SHIFT = 0.5  # is as plausible as any larger one, and leaves no way to tell strangers from the rest
