@@ -7,6 +7,7 @@ import pytest
 from lvqscope.api.findings import tabulate
 from lvqscope.api.object_tables import object_tables, public_columns
 from lvqscope.api.segmenting import SegmentedFrame, columns_of
+from lvqscope.api.series import series_notes
 from lvqscope.core.detection import OUTLINE_POINTS, Detection
 from lvqscope.core.frames import FrameRef
 from lvqscope.evaluation.splitting import split_objects
@@ -72,6 +73,14 @@ def test_different_fields_are_no_series(scenes):
     objects, images = gathered(scenes)
     assert set(images["series"]) == {""}
     assert objects["cell"].is_unique
+
+
+@pytest.mark.parametrize(("frames", "cells"), [(9, 4), (2, 30)])
+def test_a_few_still_objects_are_counted_again_but_not_silently(frames, cells):
+    objects, images = gathered(np.repeat(fields(1, cells), frames, axis=0))
+    assert objects["cell"].is_unique
+    assert f"In {frames - 1} frame" in series_notes(objects, images)[0]
+    assert series_notes(*gathered(fields(frames, cells))) == []
 
 
 def test_the_user_can_say_that_frames_are_different_fields():

@@ -16,6 +16,7 @@ def time_series(objects: pd.DataFrame, images: pd.DataFrame, recognise: bool) ->
 
     A series has the name of its first frame. A still frame has none, and is its own only moment.
     `images` has the known series, in order. With `recognise`, others are told from the accepted `objects`.
+    A frame `repeats` if it has the objects of the one before, but too few to prove a series.
     """
     keys = list(
         zip(
@@ -25,25 +26,27 @@ def time_series(objects: pd.DataFrame, images: pd.DataFrame, recognise: bool) ->
     ordered = images.iloc[sorted(range(len(keys)), key=keys.__getitem__)]
     known = (ordered["series"] != "").to_numpy()
     continues = known & _as_before(ordered[["series"]])
+    repeats = np.zeros(len(images), bool)
     if recognise:
         alike = ordered[["series", "sample", "rows", "columns"]].assign(
             folder=ordered["image"].map(posixpath.dirname)
         )
         accepted = objects[objects["accepted"]]
-        continues |= continues_series(
+        recognised, repeats = continues_series(
             accepted[["x", "y"]].to_numpy(),
             accepted["length"].to_numpy(),
             ordered.index.get_indexer(accepted["frame"]),
             ordered[["columns", "rows"]].to_numpy(),
             ~known & _as_before(alike),
         )
+        continues |= recognised
     names = ordered["image"].mask(
         ordered["page"] > 1, ordered["image"] + ", page " + ordered["page"].map(str)
     )
     runs = names.groupby(np.cumsum(~continues))
     moments = runs.transform("size")
     columns = {"series": runs.transform("first").where(moments > 1, ""), "moment": runs.cumcount()}
-    return pd.DataFrame(columns).assign(moments=moments).sort_index()
+    return pd.DataFrame(columns).assign(moments=moments, repeats=repeats).sort_index()
 
 
 def first_sightings(objects: pd.DataFrame, images: pd.DataFrame) -> Array:
@@ -58,16 +61,22 @@ def first_sightings(objects: pd.DataFrame, images: pd.DataFrame) -> Array:
 
 
 def series_notes(objects: pd.DataFrame, images: pd.DataFrame) -> list[str]:
-    frames = images[images["moments"] > 1]
-    if frames.empty:
-        return []
-    cells = objects.loc[objects["accepted"] & (objects["moments"] > 1), "cell"]
-    return [
-        f"{len(frames):,} frames, such as {frames['series'].iloc[0]}, show "
-        f"{counted(frames['series'].nunique(), 'field')} over time. Their {len(cells):,} sightings form "
-        f"{counted(cells.nunique(), 'track')}, and counts are of the cells in view at one moment. "
-        "If these are different fields, set `stacks: fields`."
-    ]
+    notes = []
+    if len(frames := images[images["moments"] > 1]):
+        cells = objects.loc[objects["accepted"] & (objects["moments"] > 1), "cell"]
+        notes.append(
+            f"{len(frames):,} frames, such as {frames['series'].iloc[0]}, show "
+            f"{counted(frames['series'].nunique(), 'field')} over time. Their {len(cells):,} sightings form "
+            f"{counted(cells.nunique(), 'track')}, and counts are of the cells in view at one moment. "
+            "If these are exported frames of different fields, set `stacks: fields`."
+        )
+    if len(frames := images[images["repeats"]]):
+        notes.append(
+            f"In {counted(len(frames), 'frame')}, such as {frames['image'].iloc[0]}, most objects lie where "
+            "they did in the frame before, and are counted again. If that is one field, set `stacks` to "
+            "focus or time. If not, they may be dirt on the camera."
+        )
+    return notes
 
 
 def _as_before(table: pd.DataFrame) -> Array:

@@ -15,19 +15,20 @@ _FEWEST_OBJECTS = 2  # in a frame; a single one may have been moved to the middl
 # A few objects may all be such dirt. Dirt stands still, though.
 _ENOUGH_OBJECTS = 6
 _STILL = 0.05  # in lengths
+_FEWEST_STILL_FRAMES = 3  # two may be a copy, or a field that was taken twice
 
 
 def continues_series(
     positions: Array, lengths: Array, frames: Array, sizes: Array, may_continue: Array
-) -> Array:
-    """For each frame, whether it continues a time series.
+) -> tuple[Array, Array]:
+    """For each frame, whether it continues a time series, and whether it only repeats a few still objects.
 
     Each object has its x and y, its length, and the place of its frame in the frames' order. Each frame has
     its width and height among `sizes`. Only those that `may_continue` the one before are looked at.
     """
-    continues = np.zeros(len(sizes), bool)
+    continues, repeats = np.zeros((2, len(sizes)), bool)
     if not may_continue[frames].any():
-        return continues
+        return continues, repeats
     # One tree holds all frames, far apart on a third axis.
     depth = 4.0 * max(sizes.max(), lengths.max())
     tree = KDTree(np.column_stack([positions, frames * depth]), balanced_tree=False)
@@ -54,9 +55,10 @@ def continues_series(
         total, hits, lucky = counts[run].sum(), found[run].sum(axis=0), expected[run].sum(axis=0)
         clear = _chance_of(hits, total, lucky / max(total, 1)) < _CERTAIN
         clear &= (hits - lucky >= _LEAST_SHARE * (total - lucky)) & (hits >= _FEWEST_OBJECTS * len(run))
-        is_dirt = hits[0] < _ENOUGH_OBJECTS * len(run) and still[run].sum() > (hits - lucky).max() / 2
-        continues[run] = clear.any() and not is_dirt
-    return continues
+        is_little = hits[0] < _ENOUGH_OBJECTS * len(run) or len(run) + 1 < _FEWEST_STILL_FRAMES
+        is_doubtful = is_little and still[run].sum() > (hits - lucky).max() / 2
+        (repeats if is_doubtful else continues)[run] = clear.any()
+    return continues, repeats
 
 
 def _chance_of(hits: Array, trials: Array, chance: Array) -> Array:
