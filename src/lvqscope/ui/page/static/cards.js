@@ -14,7 +14,8 @@ const REASONS = {
   varied: () => "What is this? It stands for many objects that have no label yet.",
   uncertain: () => "What is this? The model is unsure.",
   random: () => "What is this? It was drawn at random to test the model, so no guess is shown.",
-  check: () => `What is this? It was drawn to check ${settings.sample}, so no guess is shown. ${counted(card.left, "object")} to go.`,
+  check: () =>
+    `What is this? It was drawn to check ${settings.sample}, so no guess is shown. ${counted(card.left, "object")} to go.`,
   review: () => `Labelled “${classes.shown(card.label)}”, but the model disagrees. What is it?`,
 };
 
@@ -36,7 +37,9 @@ async function fetchCard() {
   const wanted = mode === "check" ? aimOf(settings) : mode;
   const next = await ask("next", { mode: wanted, showing: card?.row ?? null });
   if (!next) return null;
-  const [closeUp, surroundings] = ["close-up", "surroundings"].map((kind) => picture(`${kind}/${next.row}.jpg`));
+  const [closeUp, surroundings] = ["close-up", "surroundings"].map((kind) =>
+    picture(`${kind}/${next.row}.jpg`),
+  );
   const examples = next.prototypes.map(({ rows }) => rows.map((row) => picture(`thumbnail/${row}.jpg`)));
   await Promise.allSettled([closeUp, surroundings, ...examples.flat()].map((image) => image.decode()));
   arrived = [...arrived.slice(-1), Object.assign(next, { closeUp, surroundings, examples })];
@@ -61,7 +64,9 @@ const label = (name) =>
     const asked = { card, mode, settings };
     const answer = { row: card.row, label: name, chosen: card.chosen, seen: card.label };
     try {
-      await store("answer", answer, name ? `✓ Saved as “${classes.shown(name)}”` : "Skipped", () => returnTo(asked));
+      await store("answer", answer, name ? `✓ Saved as “${classes.shown(name)}”` : "Skipped", () =>
+        returnTo(asked),
+      );
     } catch (error) {
       if (error.status !== CONFLICT || status.update.running) throw error;
       warn(error.message);

@@ -7,7 +7,11 @@ import { updateResults } from "./update.js";
 import { go } from "./views.js";
 
 /** From the settings in the page's address. */
-export const aimOf = ({ sample, within, strict }) => ({ sample, within: Number(within), strict: Boolean(strict) });
+export const aimOf = ({ sample, within, strict }) => ({
+  sample,
+  within: Number(within),
+  strict: Boolean(strict),
+});
 
 export async function endCheck({ sample }) {
   await refresh();

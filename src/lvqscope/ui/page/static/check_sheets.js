@@ -26,7 +26,8 @@ async function show(next) {
 }
 
 function describe(left) {
-  part("check-task").textContent = `Checking ${settings.sample}: ${counted(left, "object")} to go. Give every one on this sheet its class.`;
+  part("check-task").textContent =
+    `Checking ${settings.sample}: ${counted(left, "object")} to go. Give every one on this sheet its class.`;
 }
 
 const choose = (name) =>

@@ -16,7 +16,8 @@ let marked;
 /** Shows which class a click in a frame gives. */
 export function markClass(name) {
   marked = name;
-  for (const button of document.querySelectorAll(".choose, #reject")) button.ariaPressed = button.value === name;
+  for (const button of document.querySelectorAll(".choose, #reject"))
+    button.ariaPressed = button.value === name;
 }
 
 function drawClasses() {
@@ -35,7 +36,11 @@ function drawClasses() {
 }
 
 function line(name) {
-  const parts = [classes.keyCap(name), element("span", { className: "name" }, name), element("span", { className: "note" })];
+  const parts = [
+    classes.keyCap(name),
+    element("span", { className: "name" }, name),
+    element("span", { className: "note" }),
+  ];
   const edit = { className: "edit", title: "Rename, merge or remove", onclick: () => offerRenaming(name) };
   return element(
     "div",
@@ -65,7 +70,8 @@ function offerRenaming(name) {
 }
 
 const typed = () => box.value.trim().replace(/\s+/g, " ");
-const completion = (text) => classes.names().find((name) => classes.folded(name).startsWith(classes.folded(text)));
+const completion = (text) =>
+  classes.names().find((name) => classes.folded(name).startsWith(classes.folded(text)));
 
 function hint() {
   const text = typed();

@@ -7,7 +7,7 @@ import { status } from "./status.js";
 // After Okabe and Ito, so that they stay apart under colour blindness, and light enough for a dark field.
 const PALETTE = ["#f0e442", "#ff7ac6", "#56b4e9", "#ff8c1a", "#00c894", "#b39dff"];
 const GOLDEN_ANGLE = 137.5;
-const NO_CLASS = "#ffffff";
+const NO_CLASS = "#00e5ff";
 const DEBRIS = "#9aa5ad";
 
 export const folded = (name) => name.toLowerCase().replaceAll("_", " ");
@@ -15,7 +15,8 @@ export const folded = (name) => name.toLowerCase().replaceAll("_", " ");
 const entry = (name) => status.classes.find((one) => folded(one.name) === folded(name));
 
 export const names = () => status.classes.map(({ name }) => name);
-export const find = (text) => [...names(), gallery.not_an_object].find((name) => folded(name) === folded(text));
+export const find = (text) =>
+  [...names(), gallery.not_an_object].find((name) => folded(name) === folded(text));
 export const shown = (name) => (name === gallery.not_an_object ? "Not an object" : name);
 export const keyOf = (name) => (name === gallery.not_an_object ? "x" : (entry(name)?.key ?? ""));
 

@@ -30,7 +30,8 @@ export const viewport = new Viewport(part("canvas"), {
   },
   onPoint: (place) => (part("hover").textContent = frame ? describe(objectAt(frame.objects, place)) : ""),
   onClick(place, event) {
-    const isInside = frame && place.x >= 0 && place.y >= 0 && place.x <= frame.width - 1 && place.y <= frame.height - 1;
+    const isInside =
+      frame && place.x >= 0 && place.y >= 0 && place.x <= frame.width - 1 && place.y <= frame.height - 1;
     if (isInside) onClick(place, event);
   },
 });
@@ -98,7 +99,8 @@ async function refocus() {
 }
 
 async function sharpen() {
-  if (!frame || overview.width >= Math.min(frame.width, frame.width * viewport.zoom * devicePixelRatio)) return;
+  if (!frame || overview.width >= Math.min(frame.width, frame.width * viewport.zoom * devicePixelRatio))
+    return;
   const [base, { region }] = [overview, viewport];
   const image = await loadPicture(frame.number, { ...region, ...inPlane(plane()) });
   if (base !== overview) return;

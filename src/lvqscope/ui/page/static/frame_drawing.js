@@ -4,7 +4,7 @@ import * as classes from "./classes.js";
 import { gallery } from "./server.js";
 
 const REJECTED = "#d5dade";
-const RIM = "#0006";
+const RIM = "#0009";
 const SHADOW = "#000a";
 // On screen, in pixels.
 const LONGEST_BAR = 140;
@@ -74,7 +74,11 @@ export function drawFrame(viewport, { layers, objects, clicks, sought, withReaso
   if (inView.length <= MOST_CAPTIONS) drawCaptions(pen, viewport, inView, withReasons);
   for (const { x, y } of clicks) drawRing(pen, viewport.toCanvas(x, y), 5);
   if (sought) drawRing(pen, viewport.toCanvas(sought.x, sought.y), 1.5 * shapeOf(sought).radius * zoom + 6);
-  if (viewport.box) drawBox(pen, viewport.box.map(({ x, y }) => viewport.toCanvas(x, y)));
+  if (viewport.box)
+    drawBox(
+      pen,
+      viewport.box.map(({ x, y }) => viewport.toCanvas(x, y)),
+    );
   drawScaleBar(pen, viewport, pixelSize);
 }
 
@@ -87,7 +91,7 @@ function drawOutline(pen, object, zoom) {
     path.lineTo(...towardsFront(front + TICK / zoom));
   }
   pen.setLineDash(counts ? [] : [3 / zoom, 3 / zoom]);
-  const width = counts ? (object.label ? 2.5 : 1.25) : 1;
+  const width = counts ? (object.label ? 3 : 1.5) : 1;
   // With a dark rim, it shows on a bright field too.
   Object.assign(pen, { strokeStyle: RIM, lineWidth: (width + 1.5) / zoom }).stroke(path);
   const strokeStyle = counts ? classes.colourOf(classOf(object)) : REJECTED;
@@ -104,7 +108,8 @@ function drawCaptions(pen, viewport, objects, withReasons) {
     const { width } = pen.measureText(text);
     const x = Math.min(Math.max(centre - width / 2, 0), viewport.canvas.clientWidth - width);
     const y = Math.max(top - 3, TEXT_HEIGHT);
-    if (taken.some((box) => Math.abs(box.y - y) < TEXT_HEIGHT && x < box.x + box.width && box.x < x + width)) continue;
+    if (taken.some((box) => Math.abs(box.y - y) < TEXT_HEIGHT && x < box.x + box.width && box.x < x + width))
+      continue;
     taken.push({ x, y, width });
     write(pen, text, x, y, object.reason ? REJECTED : classes.colourOf(classOf(object)));
   }

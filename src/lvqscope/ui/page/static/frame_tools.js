@@ -20,7 +20,8 @@ export function drawTools() {
   name = classes.find(name) ?? "";
   markClass(tool === "remove" ? gallery.not_an_object : tool !== "flip" && name);
   const pressed = tool === "put" && !name ? "add" : tool;
-  for (const button of document.querySelectorAll("[data-tool]")) button.ariaPressed = button.dataset.tool === pressed;
+  for (const button of document.querySelectorAll("[data-tool]"))
+    button.ariaPressed = button.dataset.tool === pressed;
   part("tool-hint").textContent = hint();
 }
 
@@ -42,4 +43,5 @@ export function toolFor(event) {
   return { tool: event.shiftKey ? "split" : tool, label: name };
 }
 
-for (const button of document.querySelectorAll("[data-tool]")) button.onclick = () => toggleTool(button.dataset.tool);
+for (const button of document.querySelectorAll("[data-tool]"))
+  button.onclick = () => toggleTool(button.dataset.tool);

@@ -18,7 +18,8 @@ let nearby = new Map(); // promises of the frames that a key leads to, by their 
 let suggestion;
 const passed = new Set(); // suggested already
 
-const neighbour = (step) => list.at((list.findIndex(({ number }) => number === frame.number) + step) % list.length).number;
+const neighbour = (step) =>
+  list.at((list.findIndex(({ number }) => number === frame.number) + step) % list.length).number;
 const fetchFrame = (number) => Promise.all([ask(`frames/${number}`), canvas.loadPicture(number)]);
 
 async function open(number, row) {
@@ -34,8 +35,12 @@ async function open(number, row) {
 }
 
 function lookAhead(suggested) {
-  const wanted = [suggested, neighbour(1), neighbour(-1)].filter((number) => number !== null && number !== frame.number);
-  nearby = new Map(wanted.map((number) => [number, nearby.get(number) ?? fetchFrame(number).catch(() => null)]));
+  const wanted = [suggested, neighbour(1), neighbour(-1)].filter(
+    (number) => number !== null && number !== frame.number,
+  );
+  nearby = new Map(
+    wanted.map((number) => [number, nearby.get(number) ?? fetchFrame(number).catch(() => null)]),
+  );
 }
 
 /** Completing a frame confirms its colours, so one that the user has looked at must not change by itself. */
@@ -61,7 +66,9 @@ function click(place, event) {
   const request = { ...place, ...toolFor(event) };
   canvas.clicks.add(place);
   canvas.redraw();
-  enqueue(async () => renew(await store(`frames/${number}/click`, request, DONE[request.tool], returnTo(number)))).then(() => {
+  enqueue(async () =>
+    renew(await store(`frames/${number}/click`, request, DONE[request.tool], returnTo(number))),
+  ).then(() => {
     canvas.clicks.delete(place);
     canvas.redraw();
   });
@@ -72,12 +79,16 @@ function complete(labelledOnly) {
   const { number } = frame;
   enqueue(async () => {
     if (number !== frame.number) return;
-    const shown = frame.objects.map((object) => (labelledOnly ? object.label || gallery.not_an_object : classOf(object)));
+    const shown = frame.objects.map((object) =>
+      labelledOnly ? object.label || gallery.not_an_object : classOf(object),
+    );
     const question = { version: frame.version, shown };
-    await store(`frames/${number}/complete`, question, `✓ ${frame.name} is complete`, returnTo(number)).catch(async (error) => {
-      await returnTo(number)();
-      throw error;
-    });
+    await store(`frames/${number}/complete`, question, `✓ ${frame.name} is complete`, returnTo(number)).catch(
+      async (error) => {
+        await returnTo(number)();
+        throw error;
+      },
+    );
     frame.complete = true;
     drawSummary();
     await suggest();
@@ -95,23 +106,27 @@ async function suggest() {
 
 function drawSummary() {
   const counts = Map.groupBy(frame.objects.filter(isCounted), classOf);
-  const tally = [...counts].map(([name, objects]) => `${written(objects.length)} ${name || "without a class"}`).sort(
-    (a, b) => a.replace(/^\S+/, "").localeCompare(b.replace(/^\S+/, "")),
-  );
+  const names = [...counts.keys()].sort();
+  const tally = names.map((name) => `${written(counts.get(name).length)} ${name || "without a class"}`);
   const state = frame.complete ? "Complete. " : frame.in_full ? "Marked in your own files. " : "";
   part("frame-summary").textContent = `${state}${tally.join(", ") || "No objects"}.`;
   part("reopen").hidden = !frame.complete;
   part("complete-labelled").hidden = !classes.names().length;
   part("frame-list").value = frame.number;
-  part("frame-list").selectedOptions[0].text = listed({ name: frame.name, done: frame.complete || frame.in_full });
+  part("frame-list").selectedOptions[0].text = listed({
+    name: frame.name,
+    done: frame.complete || frame.in_full,
+  });
 }
 
 const listed = ({ name, done }) => (done ? `✓ ${name}` : name);
 
 function teachingNote({ frames, corrections, frames_needed, corrections_needed, worthwhile, possible }) {
   const work = `${counted(frames, "frame")} complete, with ${counted(corrections, "object")} added or removed.`;
-  if (!possible) return `${work} This data set keeps its detector, so corrections count for their own frames.`;
-  if (worthwhile) return `${work} Updating the results teaches the detector with them. About 100 objects are a good start.`;
+  if (!possible)
+    return `${work} This data set keeps its detector, so corrections count for their own frames.`;
+  if (worthwhile)
+    return `${work} Updating the results teaches the detector with them. About 100 objects are a good start.`;
   return `${work} From ${frames_needed} frames and ${corrections_needed} such objects on, they teach the detector.`;
 }
 
@@ -122,7 +137,10 @@ function onStatus(status) {
   const lacksGuesses = frame?.objects.some((object) => object.row >= 0 && !classOf(object));
   if (status.refits !== refits && lacksGuesses) {
     const asked = frame;
-    ask(`frames/${frame.number}`).then((next) => frame === asked && renew(next), () => {});
+    ask(`frames/${frame.number}`).then(
+      (next) => frame === asked && renew(next),
+      () => {},
+    );
   }
   refits = status.refits;
 }
@@ -149,7 +167,9 @@ part("frame-list").onchange = ({ target: { value } }) => enqueue(() => open(Numb
 part("complete").onclick = () => complete(false);
 part("complete-labelled").onclick = () => complete(true);
 part("reopen").onclick = () =>
-  act(async () => renew(await store(`frames/${frame.number}/reopen`, {}, "Reopened", returnTo(frame.number))));
+  act(async () =>
+    renew(await store(`frames/${frame.number}/reopen`, {}, "Reopened", returnTo(frame.number))),
+  );
 canvas.listen(click);
 
 if (gallery.has_frames) {

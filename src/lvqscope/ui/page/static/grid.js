@@ -7,14 +7,17 @@ import { ask, gallery } from "./server.js";
 import * as tiles from "./tiles.js";
 import { go, register, reveal } from "./views.js";
 
-const NONE = "No object is left that fits this choice. Update the results (U), and see them under Samples (S).";
+const NONE =
+  "No object is left that fits this choice. Update the results (U), and see them under Samples (S).";
 
 let sheet = { tiles: [], total: 0, start: 0 };
 let like = null;
 
 const chosen = (id) => (part(id).selectedIndex > 0 ? part(id).value : null);
 const confirmable = () =>
-  (tiles.selected.size ? [...tiles.selected] : sheet.tiles.filter(tiles.isInView)).filter(({ label, guess }) => guess && !label);
+  (tiles.selected.size ? [...tiles.selected] : sheet.tiles.filter(tiles.isInView)).filter(
+    ({ label, guess }) => guess && !label,
+  );
 
 async function load(start) {
   const query = {
@@ -44,7 +47,12 @@ function nextStart() {
 
 async function give(some, labelOf, confirmation) {
   const [shown, before] = [sheet, some.map(({ label }) => label)];
-  const answers = some.map((tile) => ({ row: tile.row, label: labelOf(tile), chosen: "grid", seen: tile.label }));
+  const answers = some.map((tile) => ({
+    row: tile.row,
+    label: labelOf(tile),
+    chosen: "grid",
+    seen: tile.label,
+  }));
   await store("answers", { answers }, confirmation, () => {
     some.forEach((tile, index) => (tile.label = before[index]));
     reveal("grid");
@@ -113,10 +121,5 @@ register("grid", {
   reload: () => load(sheet.start),
   onSelection: drawSummary,
   onOpen: ({ row }) => gallery.has_frames && act(() => go("frames", { row })),
-  keys: new Map([
-    ["enter", confirm],
-    ["arrowright", next],
-    ["arrowleft", previous],
-    ...tiles.SELECTION_KEYS,
-  ]),
+  keys: new Map([["enter", confirm], ["arrowright", next], ["arrowleft", previous], ...tiles.SELECTION_KEYS]),
 });

@@ -46,7 +46,8 @@ function keyOf(event) {
 document.addEventListener("keydown", (event) => {
   const { target } = event;
   if (!current || document.querySelector("dialog[open]") || event.altKey) return;
-  if (target.matches("input:not([type=checkbox]), select")) return void (event.key === "Escape" && target.blur());
+  if (target.matches("input:not([type=checkbox]), select"))
+    return void (event.key === "Escape" && target.blur());
   // These work whatever has been reached with the Tab key.
   if (target.matches("button, a, input") && [" ", "Enter"].includes(event.key)) return;
   const key = keyOf(event);
@@ -63,14 +64,18 @@ document.addEventListener(
   (event) => {
     const button = event.target.closest("button");
     if (event.detail) button?.blur(); // or Space would press it again
-    if (event.detail > 1 && event.target.closest(".choice, .main, #skip, #complete-labelled, canvas")) event.stopPropagation();
+    if (event.detail > 1 && event.target.closest(".choice, .main, #skip, #complete-labelled, canvas"))
+      event.stopPropagation();
     else if (button?.matches(".choice")) current.choose?.(button.value);
   },
   { capture: true },
 );
 
 // The keys are commands again once a list, a box or a slider has been used.
-document.addEventListener("change", ({ target }) => target.matches("select, [type=checkbox], [type=range]") && target.blur());
+document.addEventListener(
+  "change",
+  ({ target }) => target.matches("select, [type=checkbox], [type=range]") && target.blur(),
+);
 
 part("undo").onclick = undo;
 part("update").onclick = update;

@@ -8,11 +8,16 @@ const FEWEST_LABELS = 3; // of each of two classes, before a run trains a model
 
 export function nextStep({ classes, gain, outdated, teaching }) {
   if (gallery.has_model) {
-    return outdated ? "Update the results (U) to count in what you have said." : "The results are under Samples (S).";
+    return outdated
+      ? "Update the results (U) to count in what you have said."
+      : "The results are under Samples (S).";
   }
-  if (!classes.length) return `Name your classes (N).${teaching ? " Under Frames (F), see whether the objects were found." : ""}`;
-  if (classes.filter(({ labels }) => labels >= FEWEST_LABELS).length < 2) return "Label a few objects of each class (L).";
-  if (!outdated) return "The results are under Samples (S). Testing (T) narrows all their intervals, and a check that of one sample.";
+  if (!classes.length)
+    return `Name your classes (N).${teaching ? " Under Frames (F), see whether the objects were found." : ""}`;
+  if (classes.filter(({ labels }) => labels >= FEWEST_LABELS).length < 2)
+    return "Label a few objects of each class (L).";
+  if (!outdated)
+    return "The results are under Samples (S). Testing (T) narrows all their intervals, and a check that of one sample.";
   if (!gain) return "Go on labelling (L). Update the results (U) whenever you like.";
   const gained = `The last ${gain.labels} added about ${(100 * gain.share).toFixed(1)} points of accuracy.`;
   return gain.enough
@@ -26,7 +31,9 @@ onStatus((status) => {
   part("update").classList.toggle("main", outdated);
   part("count").textContent = `${number(labelled)} of ${number(gallery.size)} objects labelled`;
   // The interval leads, because a share of a dozen objects would be taken for more than it is.
-  part("accuracy").textContent = accuracy ? `${percent(accuracy.low)} to ${percent(accuracy.high)} correct` : "";
+  part("accuracy").textContent = accuracy
+    ? `${percent(accuracy.low)} to ${percent(accuracy.high)} correct`
+    : "";
   part("interval").replaceChildren(accuracy ? intervalBar(accuracy.share, accuracy.low, accuracy.high) : "");
   part("accuracy-note").textContent = accuracy
     ? `The model got ${percent(accuracy.share)} of ${accuracy.tested} random objects right. “Test” narrows this 95% interval.`

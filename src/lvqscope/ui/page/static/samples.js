@@ -11,7 +11,8 @@ import { go, register } from "./views.js";
 
 const BASES = {
   labels: "Counted from your labels.",
-  check: "Checked against a random part of it.",
+  check:
+    "Checked against a random part of it. Objects that detection may have missed still widen the intervals.",
   model: "Estimated by the model.",
   guess: "The model does not fit this sample, so this is only a guess. Check it.",
 };
@@ -26,11 +27,19 @@ const check = (sample) =>
   });
 
 function drawShare({ name, fraction, low, high, count }) {
-  const figure = [element("b", {}, percent(fraction, 1)), ` (${(100 * low).toFixed(1)}–${(100 * high).toFixed(1)})`];
+  const figure = [
+    element("b", {}, percent(fraction, 1)),
+    ` (${(100 * low).toFixed(1)}–${(100 * high).toFixed(1)})`,
+  ];
   return element(
     "div",
     { className: "share" },
-    element("span", {}, name === UNKNOWN ? "Like no class" : name, element("span", { className: "note" }, ` ${number(Math.round(count))}`)),
+    element(
+      "span",
+      {},
+      name === UNKNOWN ? "Like no class" : name,
+      element("span", { className: "note" }, ` ${number(Math.round(count))}`),
+    ),
     element("span", {}, ...figure),
     coloured(intervalBar(fraction, low, high), classes.colourOf(name)),
   );
@@ -42,7 +51,11 @@ function drawSample({ name, objects, labelled, basis, shares }) {
     "div",
     { className: "toolbar" },
     element("h3", {}, name),
-    element("p", { className: "note" }, `${counted(objects, "object")}, ${number(labelled)} labelled. ${BASES[basis] ?? ""}`),
+    element(
+      "p",
+      { className: "note" },
+      `${counted(objects, "object")}, ${number(labelled)} labelled. ${BASES[basis] ?? ""}`,
+    ),
     gallery.has_frames ? button("Frames", () => act(() => go("frames", { sample: name }))) : "",
     objects ? button("Grid", () => act(() => go("grid", { sample: name }))) : "",
     objects && shares.length > 1 && basis !== "labels" ? button("Check this sample", () => check(name)) : "",
@@ -55,7 +68,8 @@ function drawSample({ name, objects, labelled, basis, shares }) {
 
 function filter() {
   const wanted = classes.folded(part("sample-search").value);
-  for (const panel of part("sample-list").children) panel.hidden = !classes.folded(panel.dataset.name).includes(wanted);
+  for (const panel of part("sample-list").children)
+    panel.hidden = !classes.folded(panel.dataset.name).includes(wanted);
 }
 
 function onStatus({ outdated }) {

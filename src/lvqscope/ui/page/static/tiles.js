@@ -29,25 +29,32 @@ export function capacity() {
   return fitting(box.clientWidth) * fitting(box.clientHeight);
 }
 
-export const isInView = (tile) => tile.button.getBoundingClientRect().bottom <= box.getBoundingClientRect().bottom + 1;
+export const isInView = (tile) =>
+  tile.button.getBoundingClientRect().bottom <= box.getBoundingClientRect().bottom + 1;
 
 export async function show(given, whenEmpty) {
   const images = given.map((tile) => element("img", { src: tile.picture, alt: "" }));
   await Promise.allSettled(images.map((image) => image.decode()));
   // These are cut from the frames, which takes a while.
-  if (part("nearby").checked) given.forEach(({ row }, index) => (images[index].src = address(`nearby/${row}.jpg`)));
+  if (part("nearby").checked)
+    given.forEach(({ row }, index) => (images[index].src = address(`nearby/${row}.jpg`)));
   box.style.setProperty("--tile", `${side()}px`);
   tiles = given;
   tiles.forEach((tile, index) => {
     tile.button = element("button", { className: "tile" }, images[index], element("kbd"));
     tile.button.dataset.row = tile.row;
-    tile.button.addEventListener("pointerdown", (event) => event.button === 0 && press(index, event.shiftKey));
+    tile.button.addEventListener(
+      "pointerdown",
+      (event) => event.button === 0 && press(index, event.shiftKey),
+    );
     tile.button.onpointerenter = (event) => pass(tile, event.buttons === 1);
     // A click without a pointer comes from the keyboard.
     tile.button.addEventListener("click", (event) => event.detail || press(index, event.shiftKey));
     tile.button.ondblclick = () => current.onOpen?.(tile);
   });
-  box.replaceChildren(...(tiles.length ? tiles.map(({ button }) => button) : [element("p", { className: "empty" }, whenEmpty)]));
+  box.replaceChildren(
+    ...(tiles.length ? tiles.map(({ button }) => button) : [element("p", { className: "empty" }, whenEmpty)]),
+  );
   select([]);
 }
 
@@ -90,7 +97,9 @@ export function redraw() {
     cap.append(tile.label && " ✓");
     cap.hidden = !name;
     tile.button.lastChild.replaceWith(cap);
-    tile.button.title = tile.label ? `Labelled ${classes.shown(name)}` : name && `Probably ${classes.shown(name)}`;
+    tile.button.title = tile.label
+      ? `Labelled ${classes.shown(name)}`
+      : name && `Probably ${classes.shown(name)}`;
     tile.button.ariaPressed = selected.has(tile);
     coloured(tile.button, classes.colourOf(name));
   }

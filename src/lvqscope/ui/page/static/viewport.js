@@ -68,10 +68,16 @@ export class Viewport {
 
   /** The frame's pixels that are in view. */
   get region() {
-    const across = (from, span, most) => [from, from + span].map((at) => Math.min(Math.max(at / this.zoom, 0), most));
+    const across = (from, span, most) =>
+      [from, from + span].map((at) => Math.min(Math.max(at / this.zoom, 0), most));
     const [left, right] = across(-this.left, this.canvas.clientWidth, this.#size.width);
     const [top, bottom] = across(-this.top, this.canvas.clientHeight, this.#size.height);
-    return { left: Math.floor(left), top: Math.floor(top), right: Math.ceil(right), bottom: Math.ceil(bottom) };
+    return {
+      left: Math.floor(left),
+      top: Math.floor(top),
+      right: Math.ceil(right),
+      bottom: Math.ceil(bottom),
+    };
   }
 
   toCanvas(x, y) {

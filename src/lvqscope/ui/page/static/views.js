@@ -17,9 +17,11 @@ export const exists = (name) => views.has(name);
 export function reveal(name, settings = {}) {
   current = views.get(name);
   for (const { section } of views.values()) part(section).hidden = section !== current.section;
-  for (const id of [...views.values()].flatMap(({ parts = [] }) => parts)) part(id).hidden = !current.parts?.includes(id);
+  for (const id of [...views.values()].flatMap(({ parts = [] }) => parts))
+    part(id).hidden = !current.parts?.includes(id);
   for (const one of document.querySelectorAll("[data-for]")) one.hidden = one.dataset.for !== current.section;
-  for (const button of document.querySelectorAll("[data-view]")) button.ariaPressed = button.dataset.view === name;
+  for (const button of document.querySelectorAll("[data-view]"))
+    button.ariaPressed = button.dataset.view === name;
   remember(name, settings);
 }
 
