@@ -3,7 +3,7 @@ rule survey_images:
     input:
         unpack(reads("survey_images", after=simulated_frames, model=given_model)),
     output:
-        detectors=f"{WORK}/detectors/surveyed.npz",
+        detectors=f"{OUT}/{places.SURVEYED_DETECTORS}",
     log:
         f"{LOGS}/survey.log",
     conda:
@@ -67,7 +67,7 @@ rule choose_detector:
             )
         ),
     output:
-        detectors=f"{WORK}/detectors/chosen.npz",
+        detectors=f"{OUT}/{places.CHOSEN_DETECTORS}",
     log:
         f"{LOGS}/detector/choice.log",
     conda:

@@ -23,6 +23,9 @@ CUT = "cut"
 IN_FRAME = "frame"
 """Why a label was chosen: the user gave it while looking at the whole frame, and at the model's guesses."""
 
+PROMPTED = (IN_FRAME, "grid")
+"""Such labels may be guesses that the user let pass, so they show nothing of how good the model is."""
+
 ANY_OBJECT = "object"
 """The class of marks that name none."""
 

@@ -15,15 +15,20 @@ from lvqscope.store import ObjectStore
 from lvqscope.ui.page.gallery import Frames, Gallery, Results
 from lvqscope.workfiles.detectors import read_detectors
 from lvqscope.workfiles.feature_batch import read_thumbnails
-from lvqscope.workfiles.places import FEATURES, LABELLED_BATCH, PREDICTIONS, SEGMENTS
+from lvqscope.workfiles.places import (
+    CHOSEN_DETECTORS,
+    FEATURES,
+    LABELLED_BATCH,
+    PREDICTIONS,
+    SEGMENTS,
+    SURVEYED_DETECTORS,
+    WORKBOOK,
+)
 from lvqscope.workfiles.predictions import read_predictions
 from lvqscope.workfiles.segments import read_columns, read_segments
 
 _BATCHES_OF_OUTLINES = 4
 _BATCHES_OF_THUMBNAILS = 64
-# A run removes whichever of these the config no longer makes.
-_DETECTORS = ("work/detectors/chosen.npz", "work/detectors/surveyed.npz")
-_WORKBOOK = "results.xlsx"
 
 
 def load_gallery(
@@ -65,7 +70,10 @@ def load_frames(
 ) -> Frames:
     store = ObjectStore(results)
     segments = [results / SEGMENTS.format(batch=batch) for batch in store.batches if batch != LABELLED_BATCH]
-    detectors = next(file for name in _DETECTORS if (file := results / name).exists())
+    # A run removes whichever of the two the config no longer makes.
+    detectors = next(
+        file for name in (CHOSEN_DETECTORS, SURVEYED_DETECTORS) if (file := results / name).exists()
+    )
     images = store.images.assign(pixel_size=pixel_size) if pixel_size else store.images
     return Frames(images, _reader(segments), read_detectors(detectors), own_labels, may_learn)
 
@@ -74,7 +82,7 @@ def load_results(results: Path) -> Results | None:
     """None if the data set has no classes yet."""
     if not (results / PREDICTIONS).exists():
         return None
-    return Results(read_predictions(results / PREDICTIONS), results / _WORKBOOK)
+    return Results(read_predictions(results / PREDICTIONS), results / WORKBOOK)
 
 
 def _reader(segments: Sequence[Path]) -> Callable[[FrameRef], Sequence[Detection]]:

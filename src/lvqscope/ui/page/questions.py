@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from lvqscope.core.frames import FrameRef
+from lvqscope.core.names import PROMPTED
 from lvqscope.ui.page.gallery import NO_ANSWER, Answer, Chosen
 from lvqscope.ui.page.opinion import Example
 from lvqscope.ui.page.selection import Pick
@@ -12,7 +13,7 @@ from lvqscope.ui.page.session import Session
 Mode = Literal["label", "test", "review"]
 
 _MOST_TYPICAL = 4
-_PICKED_BY_DOUBT = ("grid", "frame", "check")
+_PICKED_BY_DOUBT = (*PROMPTED, "check")
 
 
 @dataclass(frozen=True)
