@@ -11,15 +11,23 @@ _MEGAPIXELS_PER_SHARE = 250
 _MOST_SHARES = 200
 _SMALLEST_LARGE_FILE = 4_000_000
 """In bytes. Even a nearly empty slide of several shares takes more."""
+_MOST_OPENED, _ALWAYS_OPENED = 300, 100_000_000
+"""Beyond this many files, only those of this size are opened. The rest go into ordinary batches."""
 
 
 def large_files(folder: Path, images: Sequence[str]) -> dict[str, int]:
     """The images that are too much work for one job, each with the number of jobs that should share it."""
-    suspects = [image for image in images if not image.lower().endswith(PLAIN_SUFFIXES)]
+    sizes = {
+        name: (folder / name).stat().st_size for name in images if not name.lower().endswith(PLAIN_SUFFIXES)
+    }
+    suspects = [
+        image
+        for rank, image in enumerate(sorted(sizes, key=sizes.__getitem__, reverse=True))
+        if sizes[image] >= (_SMALLEST_LARGE_FILE if rank < _MOST_OPENED else _ALWAYS_OPENED)
+    ]
     shares = {
         image: min(math.ceil(_megapixels(folder / image) / _MEGAPIXELS_PER_SHARE), _MOST_SHARES)
-        for image in suspects
-        if (folder / image).stat().st_size >= _SMALLEST_LARGE_FILE
+        for image in sorted(suspects)
     }
     return {image: count for image, count in shares.items() if count > 1}
 
