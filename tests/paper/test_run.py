@@ -36,7 +36,7 @@ def training_set(features, codes, samples, unit="sample", component="table"):
     folds = deal_groups(np.maximum(codes, 0), groups, 3, 0)
     features = {component: features.astype(np.float32)}
     return TrainingSet(
-        features, classes, unit, rows, codes, samples, groups, rows, folds, codes >= 0, rows < 0
+        features, classes, unit, rows, codes, samples, groups, rows, folds, codes >= 0, rows < 0, rows < 0
     )
 
 

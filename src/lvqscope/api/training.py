@@ -48,7 +48,9 @@ def fit_and_hold_out(
     fair = (data.unbiased & ~confined)[labelled]
     # Labels on further sightings of one cell are no further tests.
     fair[fair] = ~pd.Series(data.twins[labelled][fair]).duplicated().to_numpy()
-    errors = ErrorModel.fit(probabilities, codes, data.samples[labelled], fair, typical)
+    errors = ErrorModel.fit(
+        probabilities, codes, data.samples[labelled], fair, typical, data.prompted[labelled]
+    )
     return Trained(classifier, errors), probabilities
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from lvqscope.core.arrays import Array, Features, dense
 from lvqscope.core.errors import InputError
-from lvqscope.core.names import CUT
+from lvqscope.core.names import CUT, PROMPTED
 from lvqscope.evaluation.folds import joined, make_folds
 from lvqscope.evaluation.training_set import TrainingSet
 from lvqscope.io.copies import originals
@@ -65,6 +65,7 @@ def split_objects(
         folds=folds[rows],
         unbiased=unbiased[rows],
         random_draw=np.isin(rows, at_random),
+        prompted=labels["chosen"].isin(PROMPTED).to_numpy()[rows],
     )
 
 

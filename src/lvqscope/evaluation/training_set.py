@@ -32,6 +32,8 @@ class TrainingSet:
     """Labelled, and not picked for being hard or unusual: fit to estimate errors from."""
     random_draw: Array
     """Part of a random draw from all objects."""
+    prompted: Array
+    """Labelled with the model's guess in view."""
 
     @property
     def labelled(self) -> Array:

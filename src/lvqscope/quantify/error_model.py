@@ -56,11 +56,13 @@ class ErrorModel:
         samples: Array,
         unbiased: Array,
         typical_probabilities: Array,
+        prompted: Array | bool = False,
     ) -> Self:
         """Learn from labelled objects that the classifier did not train on.
 
         Only `unbiased` labels are counted, because active learning picks the objects that are hard. The
-        `typical_probabilities`, of objects that were not picked either, say what errors to expect.
+        `typical_probabilities`, of objects that were not picked either, say what errors to expect. A label
+        that was `prompted` by a guess is worth nothing, or confirming guesses would narrow the intervals.
         """
         classes = held_out_probabilities.shape[1]
         answers = _answers(held_out_probabilities[unbiased], _CONFIDENCE_EDGES)
@@ -69,9 +71,9 @@ class ErrorModel:
         np.add.at(counts, (labels, answers), 1)
 
         expected = _expected_counts(typical_probabilities)
-        confusions = _smoothed_confusions(
-            counts, expected * _error_factors(held_out_probabilities, label_codes)
-        )
+        unprompted = ~np.broadcast_to(prompted, unbiased.shape)
+        factors = _error_factors(held_out_probabilities[unprompted], label_codes[unprompted])
+        confusions = _smoothed_confusions(counts, expected * factors)
 
         groups = dense(samples[unbiased]) * classes + labels
         if np.ptp(samples) > 0:
@@ -82,7 +84,8 @@ class ErrorModel:
         labelled = counts.sum(axis=1)
         group_mates = np.bincount(labels, np.bincount(groups)[groups] - 1, classes) / np.maximum(labelled, 1)
         added = (
-            _WORTH_OF_A_PICKED_LABEL * np.bincount(label_codes[~unbiased], minlength=classes) + _FREE_LABELS
+            _WORTH_OF_A_PICKED_LABEL * np.bincount(label_codes[unprompted & ~unbiased], minlength=classes)
+            + _FREE_LABELS
         )
         support = labelled / (1 + variation * group_mates) + added
         mean_probabilities = expected / expected.sum(axis=0)
