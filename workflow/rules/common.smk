@@ -201,6 +201,10 @@ def sample_places(wildcards):
     return RUN.plans[wildcards.dataset].places
 
 
+def chooses_method(wildcards):
+    return wildcards.dataset in TRAINED and DATASETS[wildcards.dataset].training.method == "auto"
+
+
 def marks_one_class(wildcards):
     return RUN.marks_one_class(wildcards.dataset)
 

@@ -6,10 +6,6 @@ PAGE = {
 }
 
 
-def chooses_method(wildcards):
-    return wildcards.dataset in TRAINED and DATASETS[wildcards.dataset].training.method == "auto"
-
-
 rule report:
     input:
         rules.all.input,
