@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from lvqscope.api.pictures import REJECTED, as_bytes, crop_region, legend, outline_classes, overlay
-from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
+from lvqscope.core.reading import Reading
 from lvqscope.core.scans import is_scan
 from lvqscope.io.file_names import file_name
 from lvqscope.io.images import FrameReader
@@ -29,7 +29,7 @@ def draw_objects(
     folder: Path,
     source: str,
     pictures: Sequence[str],
-    reading: Reading = AS_THE_FILE_SAYS,
+    reading: Reading,
 ) -> None:
     def write(picture: bytes, *names: str) -> None:
         path = to_contents.parent.joinpath(*names)

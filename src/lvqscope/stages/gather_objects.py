@@ -7,7 +7,7 @@ from lvqscope.api.object_tables import object_tables
 from lvqscope.api.series import series_notes
 from lvqscope.core.names import Source
 from lvqscope.core.progress import log
-from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
+from lvqscope.core.reading import Reading
 from lvqscope.io.copies import copy_notes
 from lvqscope.io.folders import Places, pooling_notes
 from lvqscope.workfiles.object_index import write_index, write_object_tables
@@ -26,7 +26,7 @@ def gather_objects(
     class_folders: bool,
     pixel_size: float | None,
     places: Places,
-    reading: Reading = AS_THE_FILE_SAYS,
+    reading: Reading,
 ) -> None:
     objects, images = object_tables(
         map(read_columns, segments),
