@@ -16,6 +16,7 @@ from lvqscope.paths import PIPELINE
 from lvqscope.planning.config_file import read_settings
 from lvqscope.presets import PRESETS
 from lvqscope.runner.terminal import run_in_terminal
+from lvqscope.workfiles.places import PREDICTIONS
 
 # Each command imports what only it needs, so that `run` starts at once.
 if TYPE_CHECKING:
@@ -80,7 +81,13 @@ def run(arguments: list[str]) -> int:
 
 def label(options: argparse.Namespace) -> int:
     from lvqscope.planning.config import load_config
-    from lvqscope.runner.labelling import files_of, page_project, results_are_current, table_checklist
+    from lvqscope.runner.labelling import (
+        files_of,
+        inherited_classes,
+        is_up_to_date,
+        page_project,
+        table_checklist,
+    )
     from lvqscope.store import ObjectStore
     from lvqscope.ui.checklist import Check, require_sample
     from lvqscope.ui.page.server import serve
@@ -104,15 +111,9 @@ def label(options: argparse.Namespace) -> int:
         require_sample(options.check, ObjectStore(dataset.results).objects)
         aim = {"sample": options.check, "within": f"{options.within:g}", "strict": "1" * options.strict}
         view = f"check?{urlencode(aim)}"
-    current = with_results or results_are_current(file, dataset)
-    serve(
-        page_project(file, dataset, cores),
-        current,
-        options.port,
-        not options.no_browser,
-        options.classes,
-        view,
-    )
+    current = with_results or ((dataset.results / PREDICTIONS).exists() and is_up_to_date(file, "predict"))
+    classes = [*options.classes, *inherited_classes(dataset)]
+    serve(page_project(file, dataset, cores), current, options.port, not options.no_browser, classes, view)
     return 0
 
 

@@ -11,11 +11,12 @@ import yaml
 
 from benchmarks.pipeline import run_pipeline
 from lvqscope.api.amending import REMOVED
+from lvqscope.api.model_file import read_model
 from lvqscope.api.object_labels import object_labels
 from lvqscope.detectors.rejection import SPLIT_BY_MARKS
 from lvqscope.io.marks import read_positions
-from lvqscope.planning.config import load_config
-from lvqscope.runner.labelling import files_of, gallery_of, page_project, results_are_current
+from lvqscope.planning.config import load_config, parse_config
+from lvqscope.runner.labelling import files_of, gallery_of, inherited_classes, is_up_to_date, page_project
 from lvqscope.simulation.simulate import simulate
 from lvqscope.store import ObjectStore
 from lvqscope.ui.page.desk import Desk, Tools
@@ -84,7 +85,7 @@ def test_an_update_brings_the_corrections_of_a_frame_into_the_results(datasets):
     file.write_text(yaml.safe_dump(config))
     dataset = load_config(file).datasets["raw"]
     project = page_project(file, dataset)
-    assert not project.run(lambda _: None) and not results_are_current(file, dataset)
+    assert not project.run(lambda _: None) and is_up_to_date(file, "features")
 
     with closing(Desk(project, False)) as desk:
         before, editor = desk.tools.gallery.objects, desk.tools.frames.editor
@@ -96,6 +97,7 @@ def test_an_update_brings_the_corrections_of_a_frame_into_the_results(datasets):
         shown = [
             one for one, label in zip(scene.objects, scene.labels, strict=True) if one.accepted and not label
         ]
+        assert not is_up_to_date(file, "features")
         desk.start_update()
         desk.wait()
         assert not desk.update.problem and len(desk.tools.gallery.objects) == len(before) - 1
@@ -105,3 +107,13 @@ def test_an_update_brings_the_corrections_of_a_frame_into_the_results(datasets):
     assert objects.loc[flipped.object_id, "angle"] == pytest.approx((flipped.angle + 180) % 360, abs=0.01)
     counted = objects[objects["accepted"] & (objects["image"] == removed.image)]
     assert counted["x"].tolist() == pytest.approx([one.x for one in shown], abs=0.01)
+
+
+def test_a_models_classes_keep_the_keys_that_they_had_in_its_own_data_set(tmp_path):
+    stored = Path(__file__).resolve().parents[1] / "released" / "format1"
+    model = read_model(stored / "sperm.npz")
+    first, second = model.classifier.classes[:2]
+    (tmp_path / f"{model.origin.dataset}.classes.csv").write_text(f"class,key\n{second},1\n{first},2\n")
+    paths = {"frames": stored / "sperm", "model": stored / "sperm.npz", "page_labels": tmp_path / "new.csv"}
+    dataset = parse_config({"datasets": {"new": {"preset": "sperm", **paths}}}).datasets["new"]
+    assert inherited_classes(dataset) == [second, first]

@@ -1,5 +1,7 @@
 """Joins the labelling page to a data set's config and to the workflow."""
 
+import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,6 +17,7 @@ from lvqscope.planning.config import Dataset
 from lvqscope.runner.workflow import run_workflow
 from lvqscope.store import ObjectStore
 from lvqscope.ui.checklist import Check, draw_checklist
+from lvqscope.ui.page.class_keys import class_keys, read_classes
 from lvqscope.ui.page.desk import Project, RunProgress
 from lvqscope.ui.page.gallery import Gallery
 from lvqscope.ui.page.load import load_frames, load_gallery, load_results
@@ -32,7 +35,7 @@ def page_project(config: Path | None, dataset: Dataset, options: Sequence[str] =
 
 
 def files_of(dataset: Dataset) -> Files:
-    classes = dataset.page_labels.with_name(f"{dataset.name}.classes.csv")
+    classes = _classes_file(dataset, dataset.name)
     return Files(dataset.page_labels, dataset.corrections, classes, dataset.checks)
 
 
@@ -56,13 +59,28 @@ def gallery_of(dataset: Dataset, with_results: bool = False) -> Gallery:
     )
 
 
-def results_are_current(config: Path | None, dataset: Dataset) -> bool:
-    """By a dry run."""
-    if load_results(dataset.results) is None:
-        return False
-    said: list[str] = []
-    run_workflow(config, ["predict", "--dry-run"], on_log=said.append)
-    return any(line.startswith("Nothing to be done") for line in said)
+def inherited_classes(dataset: Dataset) -> list[str]:
+    """Those of the data set that the `model` was trained on, so that they have the same keys here."""
+    if not dataset.model:
+        return []
+    model = read_model(dataset.model)
+    file = _classes_file(dataset, model.origin.dataset)
+    names = class_keys(read_classes(file), ()) if file.exists() else {}
+    return [name for name in names if name in model.classifier.classes]
+
+
+def is_up_to_date(config: Path | None, target: str) -> bool:
+    """By a dry run. Snakemake writes its answer to the standard output, which `run_workflow` leaves alone."""
+    command = [
+        sys.executable,
+        "-m",
+        "lvqscope",
+        "run",
+        *([str(config)] if config else []),
+        target,
+        "--dry-run",
+    ]
+    return b"Nothing to be done" in subprocess.run(command, capture_output=True, check=False).stdout
 
 
 def table_checklist(dataset: Dataset, check: Check) -> str:
@@ -86,3 +104,7 @@ def table_checklist(dataset: Dataset, check: Check) -> str:
         f"Label {counted(len(waiting), 'object')} of {check.sample}. Then call this again.\n"
         f"In {dataset.path}, these are the rows {', '.join(waiting.sort_index())}."
     )
+
+
+def _classes_file(dataset: Dataset, name: str) -> Path:
+    return dataset.page_labels.parent / f"{name}.classes.csv"

@@ -110,6 +110,7 @@ function drawSummary() {
   const tally = names.map((name) => `${written(counts.get(name).length)} ${name || "without a class"}`);
   const state = frame.complete ? "Complete. " : frame.in_full ? "Marked in your own files. " : "";
   part("frame-summary").textContent = `${state}${tally.join(", ") || "No objects"}.`;
+  part("frame-summary").title = part("frame-summary").textContent;
   part("reopen").hidden = !frame.complete;
   part("complete-labelled").hidden = !classes.names().length;
   part("frame-list").value = frame.number;

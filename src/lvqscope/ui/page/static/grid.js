@@ -79,7 +79,8 @@ const confirm = () =>
 function drawSummary() {
   const [count, { start, total }] = [confirmable().length, sheet];
   const selection = tiles.selected.size ? ` ${number(tiles.selected.size)} selected.` : "";
-  part("confirm-text").textContent = count || selection ? `Confirm ${number(count)} as shown` : "Next sheet";
+  const some = selection ? `the ${number(count)} selected` : `${number(count)} as shown`;
+  part("confirm-text").textContent = count || selection ? `Confirm ${some}` : "Next sheet";
   part("alike").disabled = tiles.selected.size !== 1;
   part("grid-summary").textContent = total
     ? `${number(start + 1)} to ${number(start + sheet.tiles.length)} of ${number(total)}${like === null ? "" : ", by likeness"}.${selection}`

@@ -11,8 +11,7 @@ import { go, register } from "./views.js";
 
 const BASES = {
   labels: "Counted from your labels.",
-  check:
-    "Checked against a random part of it. Objects that detection may have missed still widen the intervals.",
+  check: "Checked against a random part of it.",
   model: "Estimated by the model.",
   guess: "The model does not fit this sample, so this is only a guess. Check it.",
 };
@@ -72,8 +71,9 @@ function filter() {
     panel.hidden = !classes.folded(panel.dataset.name).includes(wanted);
 }
 
-function onStatus({ outdated }) {
+function onStatus({ outdated, teaching }) {
   let note = "In brackets is the 95% interval for the share among all objects in the sample's frames.";
+  if (teaching?.worthwhile) note += " It allows for objects that detection misses, which no check can show.";
   if (outdated) note = "These results lack your latest labels, corrections or checks. Update them (U).";
   if (!gallery.has_results) note = `There are no current results. ${nextStep(status)}`;
   part("samples-note").textContent = note;
