@@ -10,6 +10,7 @@ from lvqscope.api.prediction import answer_columns
 
 EXAMPLES = ("anuka", "hushem", "smids")
 OBJECTS, SAMPLES, WITHIN = 400, 100, 0.03
+ROUND = 50  # as on the page
 HIDDEN_ERRORS = 0.1
 
 
@@ -50,9 +51,11 @@ def with_hidden_errors(objects: pd.DataFrame, rng: Generator) -> pd.DataFrame:
 
 def checked(objects: pd.DataFrame, trusted: bool) -> pd.DataFrame:
     """Label what is asked for, until the plan asks for no more."""
-    plan = plan_check(objects, WITHIN, trusted=trusted)
+    plan = plan_check(objects, WITHIN, trusted=trusted, most=ROUND)
     while (plan["ask"] & (plan["label"] == "")).any():
-        plan = plan_check(plan.assign(label=plan["truth"].where(plan["ask"], "")), WITHIN, trusted=trusted)
+        plan = plan_check(
+            plan.assign(label=plan["truth"].where(plan["ask"], "")), WITHIN, trusted=trusted, most=ROUND
+        )
     truth = objects["truth"].value_counts(normalize=True)
     return checked_shares(plan).assign(truth=truth, labels=plan["ask"].sum())
 

@@ -23,12 +23,14 @@ def plan_check(
     trusted: bool = False,
     not_counted: Collection[str] = (),
     seed: int = 0,
+    most: int | None = None,
 ) -> pd.DataFrame:
     """One sample's `objects`, with `ask` true for those to label, for intervals of about ± `within`.
 
     They need `predicted` and `confidence`, and may have a `label`. Given the plan again with its labels, this
     asks for more if the model has proved worse than it claimed. A `trusted` model's confidence is believed
     until the labels contradict it, which saves labels: say so only if it was trained on such samples.
+    With `most`, it asks for about that many more at a time, and fewer in all if the model proves better.
 
     >>> plan = plan_check(model.analyse("frame.png"))  # doctest: +SKIP
     >>> plan.loc[plan["ask"], "label"] = my_labels  # doctest: +SKIP
@@ -46,10 +48,11 @@ def plan_check(
 
     ask, is_open = plan["ask"].to_numpy(bool, copy=True), (plan["label"] == "").to_numpy()
     rng = np.random.default_rng([seed, ask.sum()])
-    for stratum, wanted in enumerate(needed):
-        own = strata.members == stratum
-        lacking = max(wanted - (own & ask).sum(), 0)
-        ask[rng.permutation(np.flatnonzero(own & is_open & ~ask))[:lacking]] = True
+    lacking = np.maximum(needed - np.bincount(strata.members[ask], minlength=len(needed)), 0)
+    if most and lacking.sum() > most:
+        lacking = np.ceil(lacking * most / lacking.sum()).astype(int)
+    for stratum, count in enumerate(lacking):
+        ask[rng.permutation(np.flatnonzero((strata.members == stratum) & is_open & ~ask))[:count]] = True
     return plan.assign(ask=ask)
 
 

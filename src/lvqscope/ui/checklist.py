@@ -36,11 +36,12 @@ def draw_checklist(
     borrowed_model: bool,
     not_counted: Collection[str],
     seed: int,
+    most: int | None = None,
 ) -> pd.Series:
     """Start the check, or extend it if its labels show the need. `file` keeps the plan.
 
     `objects` and `shares` are as predictions.csv and samples.csv. Returns the `object_id` of the objects
-    that are still to be labelled, in random order.
+    that are still to be labelled, in random order. `most` is as for `plan_check`.
     """
     require_sample(check.sample, objects)
     objects = objects[objects["sample"] == check.sample]
@@ -54,7 +55,7 @@ def draw_checklist(
         trusted &= plan["trusted"].all()
 
     while True:
-        plan = plan_check(plan, check.within, trusted=trusted, not_counted=not_counted, seed=seed)
+        plan = plan_check(plan, check.within, trusted=trusted, not_counted=not_counted, seed=seed, most=most)
         # A drawn object may have been labelled since the check began, which answers it.
         answered = plan["ask"] & (plan["label"] != objects["label"])
         plan["label"] = plan["label"].mask(answered, objects["label"])

@@ -11,6 +11,9 @@ from lvqscope.ui.page.gallery import NO_ANSWER
 from lvqscope.ui.page.session import Session
 from lvqscope.ui.page.shared_table import ConflictError
 
+_ROUND = 50
+"""Objects, after which a check looks again at how many it needs."""
+
 
 @dataclass(frozen=True)
 class Share:
@@ -89,6 +92,7 @@ class Samples:
                 bool(gallery.model_classes),
                 gallery.not_counted,
                 gallery.seed,
+                _ROUND,
             )
         return waiting.index.tolist()
 

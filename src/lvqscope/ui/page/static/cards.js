@@ -15,7 +15,7 @@ const REASONS = {
   uncertain: () => "What is this? The model is unsure.",
   random: () => "What is this? It was drawn at random to test the model, so no guess is shown.",
   check: () =>
-    `What is this? It was drawn to check ${settings.sample}, so no guess is shown. ${counted(card.left, "object")} to go.`,
+    `What is this? It was drawn to check ${settings.sample}, so no guess is shown. ${counted(card.left, "object")} to go in this round.`,
   review: () => `Labelled “${classes.shown(card.label)}”, but the model disagrees. What is it?`,
 };
 

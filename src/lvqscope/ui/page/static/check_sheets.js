@@ -27,7 +27,7 @@ async function show(next) {
 
 function describe(left) {
   part("check-task").textContent =
-    `Checking ${settings.sample}: ${counted(left, "object")} to go. Give every one on this sheet its class.`;
+    `Checking ${settings.sample}: ${counted(left, "object")} in this round. Give every one on this sheet its class.`;
 }
 
 const choose = (name) =>
