@@ -103,3 +103,13 @@ def test_a_stored_check_gives_an_unfit_sample_its_share_while_its_objects_stay(t
     assert ash["basis"] == "check" and ash["count"] > 200
     assert 0.15 < ash["low"] <= 0.25 <= ash["high"] < 0.35
     assert set(shares(model, labelled[1:].reset_index(), features[1:], checks=checks)["basis"]) == {"guess"}
+
+
+def test_a_model_that_doubts_without_erring_is_checked_with_fewer_labels_in_rounds():
+    objects = pd.DataFrame({"predicted": ["a", "b"] * 400, "confidence": 0.88})
+    at_once = plan_check(objects, trusted=True)["ask"].sum()
+    plan = plan_check(objects, trusted=True, most=50)
+    assert plan["ask"].sum() <= 52
+    while (plan["ask"] & (plan["label"] == "")).any():
+        plan = plan_check(plan.assign(label=plan["predicted"].where(plan["ask"], "")), trusted=True, most=50)
+    assert plan["ask"].sum() < 0.7 * at_once

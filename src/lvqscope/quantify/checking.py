@@ -18,6 +18,7 @@ _DOUBT_EDGES = np.array([0.005, 0.03, 0.15])
 # Labels that all agree with the model do not show that it makes no mistakes. In squared labels.
 _UNSEEN_ERRORS, _UNSEEN_ERRORS_IF_TRUSTED = 2.0, 0.06
 _TOO_MANY_ERRORS = 0.02  # trust ends if the model's own confidence makes so many this unlikely
+_ERRORS_IN_DOUBT = 2.0  # what the model's doubt is worth, in errors, against labels that show fewer
 _UNEXAMINED = 0.25  # of a label: what the model's word is worth for a stratum whose objects were all skipped
 
 
@@ -53,7 +54,11 @@ class Strata:
         trusted = trusted and not (wrong.any() and pdtrc(wrong.sum() - 1, foreseen) < _TOO_MANY_ERRORS)
         # Unforeseen errors are expected in all strata, so that luck in one of them decides little.
         unforeseen = 0 if trusted else max(wrong.sum() - foreseen, 0) / max(answered.sum(), 1)
-        errors = np.minimum(np.bincount(members[inside], doubt[inside]) / sizes + unforeseen, 0.5)[:, None]
+        # A model of a few hard labels doubts far more than it errs.
+        made, feared = (np.bincount(members[answered], part[answered], len(sizes)) for part in (wrong, doubt))
+        relief = np.minimum((made + _ERRORS_IN_DOUBT) / (feared + _ERRORS_IN_DOUBT), 1)
+        claimed = np.bincount(members[inside], doubt[inside]) / sizes
+        errors = np.minimum(relief * claimed + unforeseen, 0.5)[:, None]
         own = np.eye(classes)[predicted[inside][first]]
         usual = (np.bincount(predicted, minlength=classes) + 1) / len(predicted)
         rivals = (1 - own) * (usual + np.bincount(labels[wrong], minlength=classes))
