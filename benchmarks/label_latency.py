@@ -13,7 +13,7 @@ from lvqscope.core.arrays import Array
 from lvqscope.io.labels import write_labels
 
 OBJECTS, COLUMNS, LABELS = 100_000, 1_500, 3_000
-PRESSES = 40
+PRESSES = 24
 GLANCE_MS, LOOK_MS = 300, 1_000  # quicker than a person, so a refit is nearly always under way
 
 # The second animation frame starts once the first, which holds the new pictures, has been painted. The canvas
