@@ -62,7 +62,8 @@ def name_class(page, name):
 
 
 def test_one_key_labels_rejects_or_skips(start, gallery, on_disk):
-    page = start()
+    page = start(frames=None)  # as for crops
+    expect(page.locator("[data-view=frames]")).to_be_hidden()
     rows = [press(page, key) for key in ("2", "x", "Space")]
     assert on_disk()["label"].tolist() == ["oval", NOT_AN_OBJECT, ""]
     assert (

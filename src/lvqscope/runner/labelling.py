@@ -44,7 +44,7 @@ def gallery_of(dataset: Dataset, with_results: bool = False) -> Gallery:
     own = on_frames(own, FrameReader(dataset.path, dataset.reading))
     may_learn = (
         dataset.detector != "rules"
-        and not dataset.masks
+        and not (dataset.masks or dataset.simulate)
         and not (dataset.model and dataset.detector == "auto")
     )
     return replace(

@@ -72,7 +72,8 @@ export function drawFrame(viewport, { layers, objects, clicks, sought, withReaso
 
   Object.assign(pen, { font: `600 ${TEXT_HEIGHT}px system-ui, sans-serif`, lineJoin: "round" });
   if (inView.length <= MOST_CAPTIONS) drawCaptions(pen, viewport, inView, withReasons);
-  for (const { x, y } of clicks) drawRing(pen, viewport.toCanvas(x, y), 5);
+  for (const { x, y, label } of clicks)
+    drawRing(pen, viewport.toCanvas(x, y), 5, classes.colourOf(label ?? ""));
   if (sought) drawRing(pen, viewport.toCanvas(sought.x, sought.y), 1.5 * shapeOf(sought).radius * zoom + 6);
   if (viewport.box)
     drawBox(
@@ -115,10 +116,10 @@ function drawCaptions(pen, viewport, objects, withReasons) {
   }
 }
 
-function drawRing(pen, [x, y], radius) {
+function drawRing(pen, [x, y], radius, colour = "#fff") {
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
-  Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2 });
+  Object.assign(pen, { strokeStyle: colour, lineWidth: 2 });
   pen.stroke();
 }
 

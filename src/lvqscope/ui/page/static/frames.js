@@ -64,12 +64,12 @@ function returnTo(number) {
 function click(place, event) {
   const { number } = frame;
   const request = { ...place, ...toolFor(event) };
-  canvas.clicks.add(place);
+  canvas.clicks.add(request);
   canvas.redraw();
   enqueue(async () =>
     renew(await store(`frames/${number}/click`, request, DONE[request.tool], returnTo(number))),
   ).then(() => {
-    canvas.clicks.delete(place);
+    canvas.clicks.delete(request);
     canvas.redraw();
   });
 }
