@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 
+from lvqscope.core.reading import Reading
 from lvqscope.stages import draw_objects as stage
 from tests.report.made_up import scan_with
 
@@ -19,6 +20,7 @@ def test_a_scans_overlay_is_reduced_and_its_crops_are_not(tmp_path, monkeypatch)
         folder=tmp_path,
         source="frames",
         pictures=["overlays", "crops"],
+        reading=Reading(),
     )
     overlay = cv2.imread(str(to / "overlays/scan.png.jpg")).astype(int)
     assert overlay.shape[:2] == (300, 3500)

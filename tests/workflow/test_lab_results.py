@@ -9,6 +9,7 @@ import PIL.Image
 import pytest
 
 from lvqscope.api.pictures import class_colours
+from lvqscope.core.reading import Reading
 from lvqscope.stages.draw_objects import draw_objects
 from tests.workflow.lab import CONFIG
 
@@ -47,6 +48,7 @@ def test_overlays_are_coloured_and_crops_sorted_by_class(finished, tmp_path):
         folder=frames,
         source="frames",
         pictures=["overlays", "crops"],
+        reading=Reading(),
     )
     objects = finished.table("monday/objects.csv").merge(finished.table("monday/predictions.csv"))
     assert {(file.parent.name, file.stem) for file in tmp_path.glob("crops/*/*")} == set(

@@ -21,6 +21,7 @@ dependencies:
       - optax>=0.2.4,<1
       - pandas>=2.2,<4
       - pillow>=11
+      - psutil>=6
       - pydantic>=2.9,<3
       - python-calamine>=0.12,<1
       - pyyaml>=6,<7

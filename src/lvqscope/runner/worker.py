@@ -9,14 +9,16 @@ import time
 from contextlib import suppress
 from typing import Any
 
+import psutil
+
 from lvqscope.planning.jobs import Job
-from lvqscope.stages.job import peak_megabytes, run_job
+from lvqscope.stages.job import run_job
 
 OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """At Python's 700, a tenth of the time of the imports goes on looking for garbage."""
 _THREAD_LIMITS = [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL")] + ["VECLIB_MAXIMUM_THREADS"]
 _LONG_JOB_SECONDS = 20
-_MOST_MEGABYTES = 500
+_MOST_BYTES = 500 * 2**20
 """After a longer or a larger job the process ends, since its memory is then worth more than its imports."""
 
 
@@ -62,7 +64,7 @@ def _serve() -> None:
             start = time.process_time()
             run_job(Job(**job), outputs, log, threads=1)
             was_short = time.process_time() - start < _LONG_JOB_SECONDS
-            pickle.dump(was_short and peak_megabytes() < _MOST_MEGABYTES, replies)
+            pickle.dump(was_short and psutil.Process().memory_info().rss < _MOST_BYTES, replies)
 
 
 if __name__ == "__main__":
