@@ -64,11 +64,11 @@ def _logged(log_file: str) -> Iterator[None]:
     except Exception:
         log.exception("The job failed.")
         sys.exit(1)
-    memory = f", {_peak_megabytes():.0f} MB at most" if _peak_megabytes() else ""
+    memory = f", {peak_megabytes():.0f} MB at most" if _peak_megabytes() else ""
     log.debug("Done: %.2f s of processor time after the imports%s.", time.process_time() - start, memory)
 
 
-def _peak_megabytes() -> float:
+def peak_megabytes() -> float:
     """Of this process so far, or 0 where the system does not say."""
     with suppress(ImportError):  # Windows has no such module
         import resource
