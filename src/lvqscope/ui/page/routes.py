@@ -29,7 +29,7 @@ def describe(desk: Desk) -> dict[str, Any]:
         "key": _key(tools),
         "sitting": desk.sitting,
         "name": gallery.name,
-        "size": len(gallery.objects),
+        "size": gallery.objects["cell"].nunique(),
         "samples": sorted(gallery.objects["sample"].unique(), key=natural_key),
         "has_frames": tools.frames is not None,
         "has_model": bool(gallery.model_classes),

@@ -28,6 +28,7 @@ class Share:
 class SampleResult:
     name: str
     objects: int
+    """A cell that a video shows many times is one."""
     labelled: int
     basis: str
     """As in samples.csv. Empty without results."""
@@ -45,7 +46,7 @@ class Samples:
         labelled = samples.iloc[
             [row for row, one in self._session.answers().items() if one.label]
         ].value_counts()
-        sizes = samples.value_counts()
+        sizes = gallery.objects.groupby("sample")["cell"].nunique()
         tables = dict(iter(gallery.results.predictions.samples.groupby("sample"))) if gallery.results else {}
         return [
             SampleResult(
