@@ -23,7 +23,8 @@ def main() -> None:
         "--methods", nargs="+", help="only the accuracy with each of these `training.method`s"
     )
     options = parser.parse_args()
-    variant = {"variant": "_embedding", "components": ["default", "embedding"]} if options.embedding else {}
+    pretrained = {"components": ["default", "embedding"], "training": {"method": "kernel"}}
+    variant = {"variant": "_embedding", **pretrained} if options.embedding else {}
     names = options.sets or (CROPS if options.embedding else CROPS + TABLES)
 
     if options.methods:
