@@ -4,6 +4,7 @@ import argparse
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from skactiveml.classifier import SklearnClassifier
@@ -64,7 +65,7 @@ Method = Callable[[Trial, Array], Iterator[float]]
 """Yields the test accuracy at each of the given numbers of labels."""
 
 
-def page(trial: Trial, budgets: Array) -> Iterator[float]:
+def page(trial: Trial, budgets: Array, advice: bool = True) -> Iterator[float]:
     selector = Selector(trial.read, len(trial.labels), trial.settings, trial.seed)
     answers: dict[int, Answer] = {}
     for budget in budgets:
@@ -72,7 +73,7 @@ def page(trial: Trial, budgets: Array) -> Iterator[float]:
             answers[pick[0]] = Answer(trial.labels[pick[0]], pick[1])
         selector.refit(answers)
         accuracy = trial.score(selector.opinion and selector.opinion.model)
-        if not trial.stops and (gain := estimate_gain(selector, answers)) and gain.enough:
+        if advice and not trial.stops and (gain := estimate_gain(selector, answers)) and gain.enough:
             shown = estimate_accuracy(selector.refitter, answers)
             trial.stops.append((budget, accuracy, bool(shown and shown.low <= accuracy <= shown.high)))
         yield accuracy
@@ -174,8 +175,18 @@ def labels_needed(method: Method, runs: list[Trial], goal: float) -> str:
     return f"{np.interp(goal, curve[around], budgets[around]):.0f}"
 
 
+def with_all_labels(runs: list[Trial]) -> float:
+    return float(np.mean([run.score(run.fit(np.arange(len(run.labels)))) for run in runs]))
+
+
+def short_report(name: str, runs: list[Trial]) -> str:
+    best = with_all_labels(runs)
+    needed = labels_needed(partial(page, advice=False), runs, best - WITHIN)
+    return f"| {name} | {len(runs[0].labels)} | {best:.3f} | {needed} |"
+
+
 def report(name: str, runs: list[Trial]) -> str:
-    best = float(np.mean([run.score(run.fit(np.arange(len(run.labels)))) for run in runs]))
+    best = with_all_labels(runs)
     needed = [labels_needed(method, runs, best - WITHIN) for method in METHODS.values()]
     stops = np.array([stop for run in runs for stop in run.stops]).reshape(-1, 3)
     stopped = f"{len(stops)} of {len(runs)}"
@@ -197,6 +208,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", default=SETS)
     parser.add_argument("--runs", type=int, default=16)
     parser.add_argument("--method", default="auto")
+    parser.add_argument("--short", action="store_true", help="only the labels that the page needs")
     options = parser.parse_args()
     settings = ClassifierSettings(method=options.method)
     # The first labels of a run may be all of one class, or each of another.
@@ -209,7 +221,7 @@ def main() -> None:
         twins = np.unique(np.hstack(list(features.values())), axis=0, return_inverse=True)[1]
         with threadpool_limits(1):
             runs = list(trials(features, store.objects["label"].to_numpy(str), twins, settings, options.runs))
-            print(report(name, runs), flush=True)
+            print((short_report if options.short else report)(name, runs), flush=True)
 
 
 if __name__ == "__main__":
