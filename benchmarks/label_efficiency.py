@@ -214,6 +214,7 @@ def main() -> None:
     # The first labels of a run may be all of one class, or each of another.
     warnings.filterwarnings("ignore", category=UserWarning, module="skactiveml|sklearn")
     header = ["Set", "Pool", "All labels", *METHODS, "Page said stop", "Its interval held"]
+    header = header[:4] if options.short else header
     print(f"| {' | '.join(header)} |\n{'|---' * len(header)}|", flush=True)
     for name in options.sets:
         store = ObjectStore(run_example(name, "features"))

@@ -21,7 +21,7 @@ _USUAL_ERRORS = 0.5  # added to those seen and to those predicted
 
 # A class is never known better than from its random labels, plus this much for the probabilities.
 _FREE_LABELS = 3
-_WORTH_OF_A_PICKED_LABEL = 0.3
+_WORTH_OF_A_PICKED_LABEL = 0.1
 _WORTH_OF_THE_CALIBRATION = 15  # in labels per class, against the table
 
 # Candidates for the variation between samples, and a log-normal prior that decides where samples are few.
