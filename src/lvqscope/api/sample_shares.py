@@ -62,21 +62,21 @@ def sample_shares(
         rows = rows[codes[rows] >= 0]
         return np.bincount(codes[rows], 1 / moments[rows], len(classes)).astype(float)
 
-    def counts_in_view(rows: Array) -> ClassCounts:
+    def counts_of(rows: Array) -> ClassCounts:
         labelled = np.bincount(labels[rows] + 1, minlength=len(classes) + 1)[1:].astype(float)
         return count_sample(answers[rows[labels[rows] < 0]], labelled, trained.errors, classes)
 
     def columns(name: str) -> dict[str, Array]:
         rows = members.get(name, np.empty(0, int))
-        views = [rows[seen] for seen in snapshots(moment[rows], moments[rows])]
-        halfway = views[len(views) // 2]
+        in_view = [rows[seen] for seen in snapshots(moment[rows], moments[rows])]
+        halfway = in_view[len(in_view) // 2]
         new = halfway[~taught[halfway]]
         unfamiliar = is_unfamiliar(answers.novelty[new], answers.far[new])
         basis = _basis((labels[rows] < 0).sum() / max(len(rows), 1), name in checked, unfamiliar)
         if basis == "check":  # which draws from all sightings
             counts = checked[name].scaled(np.mean(1 / moments[rows]))
         else:
-            counts = ClassCounts.averaged([counts_in_view(view) for view in views])
+            counts = ClassCounts.averaged([*map(counts_of, in_view)])
         if counting.misses and basis != "labels":
             complete = rows[objects["complete"].to_numpy()[rows]]
             counts = counting.misses.added_to(counts, classes, tally(complete, named))

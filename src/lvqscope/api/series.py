@@ -18,11 +18,8 @@ def time_series(objects: pd.DataFrame, images: pd.DataFrame, recognise: bool) ->
     `images` has the known series, in order. With `recognise`, others are told from the accepted `objects`.
     A frame `repeats` if it has the objects of the one before, but too few to prove a series.
     """
-    keys = list(
-        zip(
-            images["series"], images["moment"], map(natural_key, images["image"]), images["page"], strict=True
-        )
-    )
+    file_order = map(natural_key, images["image"])
+    keys = list(zip(images["series"], images["moment"], file_order, images["page"], strict=True))
     ordered = images.iloc[sorted(range(len(keys)), key=keys.__getitem__)]
     known = (ordered["series"] != "").to_numpy()
     continues = known & _as_before(ordered[["series"]])

@@ -17,10 +17,8 @@ _LIGHTNESS_ONLY = np.array([[1, 0, 0]], np.float32)
 
 def colour(views: Views) -> Array:
     """The mean in each zone, then percentiles and the spread over the whole object."""
-    rows = []
-    for view, pixels in zip(
-        views, _against_background(views, [view.thinned_square(2) for view in views]), strict=True
-    ):
+    rows, squares = [], _against_background(views, [view.thinned_square(2) for view in views])
+    for view, pixels in zip(views, squares, strict=True):
         zones = view.zones[::2, ::2]
         means = [cv2.mean(pixels, (zones == zone + 1).view(np.uint8))[:3] for zone in range(len(ZONES))]
         inside = np.sort(_channels(pixels, zones > 0) if zones.any() else pixels[0].T)
@@ -48,14 +46,13 @@ def _against_background(views: Views, windows: Sequence[Image]) -> Array:
     brightness = np.maximum([cv2.mean(view.grey, view.mask)[0] for view in views], backgrounds.mean(axis=1))
     floors = np.where(brightness > 0, 0.1 * brightness, 1).astype(np.float32)[:, None]
     opponents = _OPPONENTS if views[0].image.ndim == 3 else _LIGHTNESS_ONLY
-    pixels, backgrounds = (
-        np.log(np.maximum(np.reshape(each, (len(views), -1)), 0) + floors).reshape(
-            len(views), -1, len(opponents)
-        )
-        @ opponents
-        for each in (windows, backgrounds)
-    )
-    return (pixels - backgrounds).reshape(len(views), *windows[0].shape[:2], -1)
+
+    def opponent_logs(values: Array) -> Array:
+        logs = np.log(np.maximum(values.reshape(len(views), -1), 0) + floors)
+        return logs.reshape(len(views), -1, len(opponents)) @ opponents
+
+    ratios = opponent_logs(np.array(windows)) - opponent_logs(backgrounds)
+    return ratios.reshape(len(views), *windows[0].shape[:2], -1)
 
 
 def _channels(picture: Image, chosen: Array) -> Array:

@@ -17,12 +17,9 @@ def rings(views: Views) -> Array:
     """Each ring's mean, then the log power of harmonics around the object, which no turn changes."""
     loops = np.array([*map(_loops, views)])
     power = np.abs(np.fft.rfft(loops, norm="forward")) ** 2
-    bands = np.add.reduceat(
-        power.reshape(len(views), RING_GROUPS, -1, power.shape[-1]).mean(axis=2), RING_HARMONICS, axis=2
-    )
-    return np.hstack(
-        [loops.reshape(len(views), RINGS, -1).mean(axis=2), np.log(bands + _QUIETEST).reshape(len(views), -1)]
-    )
+    by_group = power.reshape(len(views), RING_GROUPS, -1, power.shape[-1]).mean(axis=2)
+    bands = np.add.reduceat(by_group, RING_HARMONICS, axis=2).reshape(len(views), -1)
+    return np.hstack([loops.reshape(len(views), RINGS, -1).mean(axis=2), np.log(bands + _QUIETEST)])
 
 
 def _loops(view: ObjectView) -> Array:
