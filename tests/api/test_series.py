@@ -84,7 +84,7 @@ def test_a_few_still_objects_are_counted_again_but_not_silently(frames, cells):
 
 
 def test_the_user_can_say_that_frames_are_different_fields():
-    assert gathered(video(5), separate_fields=True)[0]["cell"].is_unique
+    assert gathered(video(5), stacks="fields")[0]["cell"].is_unique
 
 
 def test_a_series_stays_within_its_sample():

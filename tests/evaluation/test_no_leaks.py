@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from lvqscope.core.reading import Reading
 from lvqscope.stages.attach_labels import attach_labels
 from lvqscope.stages.classify_batch import classify_batch
 from lvqscope.stages.compare_methods import compare_methods
@@ -55,6 +56,7 @@ def run(work, table):
         "problems",
         to_labels=files["labels"],
         keep_labels=(),
+        reading=Reading(),
         **dict.fromkeys(["folder", "labels", "page_labels", "marked"]),
     )
     stage(

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from lvqscope.core.errors import InputError
+from lvqscope.core.reading import Reading
 from lvqscope.planning.config import parse_config
 from lvqscope.runner.labelling import table_checklist
 from lvqscope.stages.attach_labels import attach_labels
@@ -37,7 +38,9 @@ def predicted(dataset):
         **unset(["label_column", "sample_column"]),
     )
     no_labels = unset(["folder", "labels", "page_labels", "marked"])
-    attach_labels(index=index, to_labels=labels, to_problems=unused, keep_labels=(), **no_labels)
+    attach_labels(
+        index=index, to_labels=labels, to_problems=unused, keep_labels=(), reading=Reading(), **no_labels
+    )
     classify_batch(features=features, model=model, to_evidence=evidence)
     predict_samples(
         index=index,

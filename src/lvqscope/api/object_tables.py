@@ -10,6 +10,7 @@ from lvqscope.api.segmenting import MEASURES
 from lvqscope.api.series import first_sightings, stills, time_series
 from lvqscope.core.arrays import Array
 from lvqscope.core.names import Source
+from lvqscope.core.reading import Stacks
 from lvqscope.detectors.quality import BLURRED_BELOW
 from lvqscope.io.feature_table import FeatureTable
 from lvqscope.io.folders import NO_PLACES, Places, crop_class, sample_of
@@ -37,7 +38,7 @@ def object_tables(
     class_folders: bool = False,
     pixel_size: float | None = None,
     places: Places = NO_PLACES,
-    separate_fields: bool = False,
+    stacks: Stacks = "auto",
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each batch is as `columns_of` gives it. One that shows a frame again amends it, object by object.
 
@@ -53,7 +54,7 @@ def object_tables(
     images["label"] = [
         crop_class(image, class_folders, places) if source == "crops" else "" for image in images["image"]
     ]
-    images = images.assign(**time_series(objects, images, source == "frames" and not separate_fields))
+    images = images.assign(**time_series(objects, images, source == "frames" and stacks != "fields"))
     for column in ("image", "page", "sample", "label", "content", "moment", "moments"):
         objects[column] = images[column].to_numpy()[objects["frame"]]
     objects["cell"] = first_sightings(objects, images)

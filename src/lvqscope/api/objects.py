@@ -101,9 +101,7 @@ def listed_objects(
     stacks: Stacks,
 ) -> pd.DataFrame:
     sample = Path(image).parent.resolve().name if isinstance(image, str | os.PathLike) else ""
-    objects, _ = object_tables(
-        [columns_of(frames)], source, sample, pixel_size=pixel_size, separate_fields=stacks == "fields"
-    )
+    objects, _ = object_tables([columns_of(frames)], source, sample, pixel_size=pixel_size, stacks=stacks)
     return public_columns(objects)
 
 

@@ -55,10 +55,11 @@ def predict(
         values[taught] = evidence(field, True)[taught]
         return values
 
-    novelty = unseen("novelty")
+    held_out_novelty = evidence("novelty", True)
+    novelty = np.where(taught, held_out_novelty, evidence("novelty", False))
     first = pooled(unseen("probabilities"), novelty, cells)
     probabilities = _second_stage(final.classifier, first, samples, classes)
-    held_out = pooled(evidence("probabilities", True), evidence("novelty", True), cells)
+    held_out = pooled(evidence("probabilities", True), held_out_novelty, cells)
     for fold, (classifier, _) in fold_models:
         rows = np.flatnonzero(folds == fold)
         second = _second_stage(classifier, held_out[rows], samples[rows], classes)

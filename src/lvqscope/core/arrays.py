@@ -51,6 +51,6 @@ def below(prefix: str, entries: Mapping[str, Array]) -> dict[str, Array]:
 
 
 def median(values: Array) -> Array:
-    """Along the last axis. On a few hundred values, `np.median` takes five times as long as sorting them."""
+    """Along the last axis. On a few hundred values, `np.median` takes three times as long as a sort."""
     ordered, count = np.sort(values), values.shape[-1]
     return (ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2

@@ -1,7 +1,7 @@
 """How many objects of each class a sample holds, given the classifier's answers. See docs/fractions.md."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -38,7 +38,8 @@ class ClassCounts:
     @classmethod
     def averaged(cls, moments: Sequence["ClassCounts"]) -> Self:
         """Moments of a video mostly show the same cells, so their mean is no surer than one of them."""
-        return cls(*(np.mean(field, axis=0) for field in zip(*map(astuple, moments), strict=True)))
+        fields = zip(*(vars(counts).values() for counts in moments), strict=True)
+        return cls(*(np.mean(field, axis=0) for field in fields))
 
     def scaled(self, factor: float) -> "ClassCounts":
         return ClassCounts(

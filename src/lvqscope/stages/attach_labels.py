@@ -6,7 +6,7 @@ from pathlib import Path
 from lvqscope.api.object_labels import object_labels
 from lvqscope.core.names import Marked
 from lvqscope.core.progress import log
-from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
+from lvqscope.core.reading import Reading
 from lvqscope.io.csv_out import write_csv
 from lvqscope.io.images import FrameReader
 from lvqscope.io.label_pages import on_frames
@@ -28,7 +28,7 @@ def attach_labels(
     keep_labels: Sequence[str],
     marked: Marked | None,
     corrections: Path | None = None,
-    reading: Reading = AS_THE_FILE_SAYS,
+    reading: Reading,
 ) -> None:
     positions = read_positions(folder, labels, page_labels, keep_labels, marked, corrections)
     positions = on_frames(positions, FrameReader(folder, reading))

@@ -29,13 +29,7 @@ def gather_objects(
     reading: Reading,
 ) -> None:
     objects, images = object_tables(
-        map(read_columns, segments),
-        source,
-        default_sample,
-        class_folders,
-        pixel_size,
-        places,
-        reading.stacks == "fields",
+        map(read_columns, segments), source, default_sample, class_folders, pixel_size, places, reading.stacks
     )
     notes = pooling_notes(images["image"].unique(), source, class_folders, places)
     notes += copy_notes(images["image"].unique()) + series_notes(objects, images)

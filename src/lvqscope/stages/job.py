@@ -64,7 +64,7 @@ def _logged(log_file: str) -> Iterator[None]:
     except Exception:
         log.exception("The job failed.")
         sys.exit(1)
-    memory = f", {peak_megabytes():.0f} MB at most" if peak_megabytes() else ""
+    memory = f", {peak:.0f} MB at most" if (peak := peak_megabytes()) else ""
     log.debug("Done: %.2f s of processor time after the imports%s.", time.process_time() - start, memory)
 
 
