@@ -6,11 +6,11 @@ from typing import cast
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 from lvqscope.core.arrays import Array
 from lvqscope.evaluation.training_set import TrainingSet
+from lvqscope.models.distances import squared_euclidean
 from lvqscope.models.inputs import JoinedColumns
 from lvqscope.models.lvq_classifier.first_stage import Lesson
 from lvqscope.models.lvq_classifier.model import LVQClassifier
@@ -56,14 +56,18 @@ def peer_methods(train: Array, codes: Array, test: Array, seed: int) -> dict[str
         drawn = np.random.default_rng(seed).choice(len(train), MOST_PEER_OBJECTS, replace=False)
         rows = np.union1d(drawn, np.unique(codes, return_index=True)[1])
         train, codes = train[rows], codes[rows]
-    # BLAS computes the kernel many times faster than libsvm does.
-    svm = SVC(kernel="precomputed", C=10).fit(rbf_kernel(train), codes)
+    svm = SVC(kernel="precomputed", C=10).fit(_rbf_kernel(train, train), codes)
     # Trees split few distinct values twice as quickly, and no less accurately.
     coarse_train, coarse_test = (np.rint(_FOREST_LEVELS * part) for part in (train, test))
     return {
-        "svm": svm.predict(rbf_kernel(test, train)),
+        "svm": svm.predict(_rbf_kernel(test, train)),
         "random_forest": RandomForestClassifier(random_state=seed)
         .fit(coarse_train, codes)
         .predict(coarse_test),
         "majority": majority,
     }
+
+
+def _rbf_kernel(first: Array, second: Array) -> Array:
+    """At scikit-learn's default width. Its own takes three times as long, and libsvm's far longer."""
+    return np.exp(squared_euclidean(first, second) / -first.shape[1])

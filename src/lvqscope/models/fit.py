@@ -4,15 +4,9 @@ import numpy as np
 
 from lvqscope.core.arrays import Array
 from lvqscope.core.errors import InputError
-from lvqscope.core.metrics import gain_in_standard_errors
 from lvqscope.models.interface import Classifier, TrainingData
 from lvqscope.models.settings import MOST_CLASSES, ClassifierSettings
 from lvqscope.models.table import classifier_type
-
-_CLEAR_GAIN = 0.01  # in accuracy
-_CLEAR_EVIDENCE = 2.0  # in standard errors
-_FEWEST_GAINED = 8
-"""Answers. The kernel's weights are tuned on the inner folds' own labels, which wins it a few for nothing."""
 
 
 def fit_classifier(data: TrainingData, settings: ClassifierSettings, seed: int) -> tuple[Classifier, Array]:
@@ -31,27 +25,8 @@ def fit_classifier(data: TrainingData, settings: ClassifierSettings, seed: int) 
     if len(np.unique(data.groups[labelled])) < 2:
         raise InputError("a model needs labelled objects that it can hold out, but all are in one group.")
     if settings.method == "auto":
-        return _gmlvq_unless_clearly_beaten(data, settings, seed)
+        # Slow to load, and applying a model needs none of it.
+        from lvqscope.models.auto import gmlvq_unless_clearly_beaten
+
+        return gmlvq_unless_clearly_beaten(data, settings, seed)
     return classifier_type(settings.method).fit(data, settings, seed)
-
-
-def _gmlvq_unless_clearly_beaten(
-    data: TrainingData, settings: ClassifierSettings, seed: int
-) -> tuple[Classifier, Array]:
-    """Both are held out on the same inner folds."""
-    labelled = data.labels != ""
-
-    def right(fitted: tuple[Classifier, Array]) -> Array:
-        classifier, held_out = fitted
-        return classifier.classes[held_out[labelled].argmax(axis=1)] == data.labels[labelled]
-
-    gmlvq = classifier_type("gmlvq").fit(data, settings, seed)
-    needed = max(_CLEAR_GAIN * labelled.sum(), _FEWEST_GAINED)
-    if (~right(gmlvq)).sum() < needed:
-        return gmlvq
-    kernel = classifier_type("kernel").fit(data, settings, seed)
-    is_clear = (
-        right(kernel).sum() - right(gmlvq).sum() >= needed
-        and gain_in_standard_errors(right(kernel), right(gmlvq), data.groups[labelled]) >= _CLEAR_EVIDENCE
-    )
-    return kernel if is_clear else gmlvq

@@ -59,28 +59,36 @@ def _bend(matrix: Array, median: Array, centre: Array, width: Array) -> Array:
     with np.errstate(over="ignore"):
         values -= centre
         values /= width
-    np.clip(values, -1e30, 1e30, out=values)
-    return np.arcsinh(values, out=values)
+    return _asinh(np.clip(values, -1e18, 1e18, out=values))
+
+
+def _asinh(values: Array) -> Array:
+    """Within 2e-7 of `np.arcsinh`, which takes four times as long without AVX-512. Squares must be finite."""
+    sizes = np.abs(values)
+    sizes += np.sqrt(np.square(values) + 1)
+    return np.copysign(np.log(sizes, out=sizes), values, out=sizes)
 
 
 def _fit_columns(matrix: Array) -> Array:
     """The five rows of a `Scaler` for these columns."""
-    ordered = np.sort(np.where(np.isfinite(matrix), matrix, np.nan).astype(np.float32), axis=0)
-    known = np.isfinite(ordered).sum(axis=0)
-    ordered = np.nan_to_num(ordered).astype(np.float64)
+    ordered = np.array(matrix.T, np.float32, order="C")
+    missing = ~np.isfinite(ordered)
+    ordered[missing] = np.nan
+    ordered.sort()
+    known = len(matrix) - missing.sum(axis=1)
 
     def at(ranks: Array) -> Array:
-        return ordered[np.maximum(ranks.astype(int), 0), np.arange(len(known))]
+        return np.nan_to_num(ordered[np.arange(len(known)), np.maximum(ranks.astype(int), 0)]).astype(float)
 
     median = (at((known - 1) // 2) + at(known // 2)) / 2
     quantiles = at(_LEVELS[:, None] * known)
     extent = quantiles[-1] - quantiles[0]
-    extent = np.where(extent > 0, extent, at(known - 1) - ordered[0])
+    extent = np.where(extent > 0, extent, at(known - 1) - at(0 * known))
     extent = np.clip(np.where(extent > 0, extent, 1), 1e-30, 1e38)
 
     centres = np.array([quantiles[row] for row in _CENTRES for _ in _WIDTHS])
     widths = np.array([extent * share for _ in _CENTRES for share in _WIDTHS])
-    bent = np.arcsinh((quantiles - centres[:, None]) / widths[:, None])
+    bent = _asinh((quantiles - centres[:, None]) / widths[:, None])
     bent -= bent.mean(axis=1, keepdims=True)
     normality = (_NORMAL_SCORES @ bent) / np.maximum(np.linalg.norm(bent, axis=1), 1e-12)
     # A wide gap away from the ends parts two modes, perhaps two classes, and a curve would close it.

@@ -64,8 +64,20 @@ def fit_two_stages(
     reliability: float | None = None,
 ) -> tuple[Fitted, Array]:
     """As `Classifier.fit`. `first_stage` gives a model without context, and its held-out probabilities."""
-    labelled, known = Labelled.of(data, data.pictures if fold_pictures else {}, seed), data.labels != ""
-    model, held_out = first_stage(labelled, settings, seed)
+    labelled = Labelled.of(data, data.pictures if fold_pictures else {}, seed)
+    return with_second_stage(*first_stage(labelled, settings, seed), labelled, data, settings, reliability)
+
+
+def with_second_stage(
+    model: Fitted,
+    held_out: Array,
+    labelled: Labelled,
+    data: TrainingData,
+    settings: ClassifierSettings,
+    reliability: float | None = None,
+) -> tuple[Fitted, Array]:
+    """As `Classifier.fit`, from a first stage and its `held_out` probabilities for the labelled objects."""
+    known = data.labels != ""
     probabilities = np.empty((len(known), len(labelled.classes)))
     probabilities[known] = held_out
     probabilities[~known] = model.classify(subset(data.features, ~known)).probabilities

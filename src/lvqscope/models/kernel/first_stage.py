@@ -18,18 +18,38 @@ from lvqscope.models.two_stage_fit import Labelled
 _PROTOTYPES_PER_CLASS = 3
 
 
+class HeldOutMaps:
+    """Where each inner fold's map puts that fold's objects. A trial may stop after a few folds."""
+
+    def __init__(self, labels: Labelled, seed: int) -> None:
+        self.labels = labels
+        kernel = choose_kernel(labels.scaled, labels.columns.parts, labels.codes, labels.groups, seed)
+        self.fitter = KernelMapFitter(labels.scaled, labels.codes, kernel, np.random.default_rng(seed))
+        self.scores, self.gaps = np.empty((2, len(labels.codes), len(labels.classes)))
+        self.done = np.zeros(len(labels.codes), bool)
+        """The objects whose fold has been fitted."""
+
+    def fit_next_fold(self) -> None:
+        test = np.flatnonzero(held := self.labels.folds == self.labels.folds[~self.done].min())
+        kernel_map, _ = self.fitter.fit(np.flatnonzero(~held))
+        self.scores[test], self.gaps[test] = _mapped(kernel_map, self.labels.scaled, test)
+        self.done |= held
+
+
 def fit_first_stage(
     labels: Labelled, settings: ClassifierSettings, seed: int
 ) -> tuple[KernelClassifier, Array]:
     """The model without context, and each object's held-out probabilities."""
-    rng, codes, everything = np.random.default_rng(seed), labels.codes, np.arange(len(labels.codes))
-    columns, scaled = labels.columns, labels.scaled
-    kernel = choose_kernel(scaled, columns.parts, codes, labels.groups, seed)
+    return finish_first_stage(HeldOutMaps(labels, seed), settings)
 
-    maps = KernelMapFitter(scaled, codes, kernel, rng)
-    scores, gaps, distances = np.empty((3, len(codes), len(labels.classes)))
-    for train, test in labels.splits():
-        scores[test], gaps[test] = _mapped(maps.fit(train)[0], scaled, test)
+
+def finish_first_stage(inner: HeldOutMaps, settings: ClassifierSettings) -> tuple[KernelClassifier, Array]:
+    """As `fit_first_stage`, going on from the folds that are done."""
+    while not inner.done.all():
+        inner.fit_next_fold()
+    labels, maps, scores, gaps = inner.labels, inner.fitter, inner.scores, inner.gaps
+    columns, scaled, codes, kernel, rng = labels.columns, labels.scaled, labels.codes, maps.kernel, maps.rng
+    everything, distances = np.arange(len(codes)), np.empty(scores.shape)
     kernel_map, landmark_rows = maps.fit(everything)
     axes = maps.appearance_axes()
     looks = scaled @ axes

@@ -11,7 +11,7 @@ from lvqscope.models.lvq.lvq1 import LVQ1
 from lvqscope.models.lvq_classifier.first_stage import Lesson
 from lvqscope.models.lvq_classifier.prototypes import PrototypeSet
 
-_SMALL_POOL = 256
+_SMALL_POOL = 96
 
 
 def train_lvq1(lesson: Lesson) -> PrototypeSet:

@@ -67,7 +67,7 @@ def cost_and_gradients(
         distances
         + (np.vecdot(turned_centres, turned_centres) + np.vecdot(centre_tail, centre_tail))[..., None]
     )
-    distances -= 2 * (turned_centres @ turned.mT + centre_tail @ tail.T)
+    distances -= 2 * (turned_centres @ turned.mT + _product(centre_tail, tail.T))
     np.maximum(distances, _LEAST_DISTANCE, out=distances)
 
     scores = np.where(
@@ -83,8 +83,16 @@ def cost_and_gradients(
     by_turned = pulls.sum(axis=1)[..., None] * turned - pulls.mT @ turned_centres
     by_turned_centres = on_centres * turned_centres - pulls @ turned
     gradients = Parameters(
-        np.concatenate([by_turned_centres @ matrices.mT, on_centres * centre_tail - pulls @ tail], axis=2),
+        np.concatenate(
+            [by_turned_centres @ matrices.mT, on_centres * centre_tail - _product(pulls, tail)], axis=2
+        ),
         head.T @ by_turned + centre_head.mT @ by_turned_centres,
         by_log_distance.sum(axis=(1, 2)),
     )
     return float(-np.log(probabilities[own]).sum()), gradients
+
+
+def _product(stack: Array, matrix: Array) -> Array:
+    """`stack @ matrix` as one product, since a small one for each class takes four times as long."""
+    classes, places, length = stack.shape
+    return (stack.reshape(classes * places, length) @ matrix).reshape(classes, places, matrix.shape[1])

@@ -91,8 +91,10 @@ def _shared_metric(lesson: Lesson, rng: np.random.Generator) -> _SharedMetric:
     # With one object a class, nothing is known of the scatter within them.
     spread = np.sqrt(max(variances.sum(), np.square(points).sum(axis=1).mean() / count, _TINY))
     gains = (np.maximum(variances, 0) + (_SHRINKAGE * spread) ** 2 / count) ** -_WHITENING_POWER
-    gains /= max(np.sqrt(np.square(points @ directions * gains).mean()), _TINY)
-    order = np.argsort(-np.square(points @ directions).mean(axis=0), kind="stable")
+    directions = directions.astype(np.float32)
+    energies = np.square(points @ directions).mean(axis=0)
+    gains /= max(np.sqrt(np.mean(energies * gains**2)), _TINY)
+    order = np.argsort(-energies, kind="stable")
     axes = (principal @ directions * gains)[:, order]
     return _SharedMetric(weights, axes.astype(np.float32), gains[order].astype(np.float32), float(spread))
 
