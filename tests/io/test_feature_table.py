@@ -98,7 +98,7 @@ def test_a_merged_cell_counts_for_all_its_rows(tmp_path):
 
 
 def test_two_sheets_with_a_table_are_ambiguous(tmp_path):
-    with pytest.raises(InputError, match='"May", "June"'):
+    with pytest.raises(InputError, match='"May" and "June"'):
         read_feature_table(workbook(tmp_path / "t.xlsx", May=ROWS, June=ROWS))
 
 

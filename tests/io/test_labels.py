@@ -82,7 +82,7 @@ def test_image_names_resolve_but_never_to_another_sample(read, written, meant):
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ("same.png,1,2,a,1", '"same.png" could be any of the images "007/same.png", "NA/same.png"'),
+        ("same.png,1,2,a,1", '"same.png" could be any of the images "007/same.png" and "NA/same.png"'),
         (",1,2,a,1", "the image is missing"),
         ("top.png,,2,a,1", "x or y is missing"),
         ("top.png,1,left,a,1", '"left" in column "y"'),
@@ -155,7 +155,7 @@ def test_the_name_inside_counts_only_if_the_files_own_fits_no_image(read):
 def test_keep_drops_the_other_parts_of_a_cell(read):
     text = labelme(("Nucleus", "point", [[1, 1]]), ("Tail", "point", [[9, 9]]))
     assert read({"top.json": text}, keep=["nucleus"])["label"].tolist() == ["Nucleus"]
-    with pytest.raises(InputError, match=r'no label "head".*"Nucleus", "Tail"'):
+    with pytest.raises(InputError, match=r'no label "head".*"Nucleus" and "Tail"'):
         read({}, keep=["head"])
 
 

@@ -75,8 +75,10 @@ def placed_marks(
             ]
             if _HALF_A_CHARACTER.search("".join([name, *(mark.label for mark in marks)])):
                 raise InputError(f"{folder / file}: a name in it is not valid Unicode. Type it again.")
-            if marks and not (image and any(_repeats(marks, other) for other in earlier[image])):
-                earlier[image or ""].append(marks)
+            if not image:
+                yield from marks
+            elif marks and not any(_repeats(marks, other) for other in earlier[image]):
+                earlier[image].append(marks)
                 yield from marks
 
 

@@ -12,6 +12,8 @@ from lvqscope.core.detection import Mark
 
 MAX_MEGABYTES = 20
 """Of a file that annotates one image and does not embed it."""
+TO_CENTRE = 0.5
+"""Most tools measure from the image's corner, and lvqscope from the centre of its first pixel."""
 _FARTHEST = 1e7
 _MAIN_PIECE = 0.8
 

@@ -5,9 +5,15 @@ from typing import Any
 import numpy as np
 
 from lvqscope.core.detection import Mark
-from lvqscope.io.annotations import Annotation, LabelledMark, box_mark, pieces_mark, point_mark, stated_size
-
-_TO_CENTRE = 0.5  # COCO measures from the image's corner
+from lvqscope.io.annotations import (
+    TO_CENTRE,
+    Annotation,
+    LabelledMark,
+    box_mark,
+    pieces_mark,
+    point_mark,
+    stated_size,
+)
 
 
 def is_coco(document: dict[str, Any]) -> bool:
@@ -52,13 +58,13 @@ def _mark(entry: dict[str, Any], place: str) -> Mark:
     polygons = entry.get("segmentation")
     if isinstance(polygons, list) and any(polygons):
         polygons = polygons if isinstance(polygons[0], list) else [polygons]
-        outlines = [np.array(polygon, float).reshape(-1, 2) - _TO_CENTRE for polygon in polygons]
+        outlines = [np.array(polygon, float).reshape(-1, 2) - TO_CENTRE for polygon in polygons]
         if outlines := [outline for outline in outlines if len(outline) > 2]:
             return pieces_mark(outlines)
     corner, size = np.array(entry.get("bbox") or [0] * 4, float).reshape(2, 2)
     if corner.any() or size.any():
-        return box_mark([corner - _TO_CENTRE, corner + size - _TO_CENTRE])
+        return box_mark([corner - TO_CENTRE, corner + size - TO_CENTRE])
     keypoints = np.array(entry.get("keypoints") or [], float).reshape(-1, 3)
     if not keypoints[:, 2].any():
         raise ValueError(f"{place} has no bbox, polygon or keypoint")
-    return point_mark(keypoints[keypoints[:, 2] != 0, :2] - _TO_CENTRE)
+    return point_mark(keypoints[keypoints[:, 2] != 0, :2] - TO_CENTRE)

@@ -12,9 +12,9 @@ from lvqscope.core.arrays import Array
 from lvqscope.core.errors import InputError
 from lvqscope.io.csv_out import map_text
 from lvqscope.io.exporters import TEXT_COLUMNS, Exporter, bookkeeping_kind, exporter_of
-from lvqscope.io.spelling import folded, tidy, without_zero_decimals
+from lvqscope.io.spelling import folded, quoted, tidy, without_zero_decimals
 from lvqscope.io.table_labels import default_label_column, read_classes
-from lvqscope.io.tables import Table, listed, read_table
+from lvqscope.io.tables import Table, read_table
 from lvqscope.io.telltale_columns import gives_class_away, why_no_measurement
 
 _NAMED_LIKE = "they are named like"
@@ -89,7 +89,7 @@ def read_feature_table(
     if telltales:
         notes.insert(
             0,
-            f"Columns that give the class away, each by itself: {listed(telltales)}. If one was filled in "
+            f"Columns that give the class away, each by itself: {quoted(telltales)}. If one was filled in "
             "with the label, or says where the objects came from, the scores mean nothing: "
             "list it under `ignore_columns`.",
         )
@@ -134,7 +134,7 @@ def _measurements(
         else:
             kept.append(table.require(table.names[column]))  # a model finds its columns by name
     notes += [
-        f"Columns left out because {reason}: {listed(names, 40)}." for reason, names in left_out.items()
+        f"Columns left out because {reason}: {quoted(names, 40)}." for reason, names in left_out.items()
     ]
     if any(reason.startswith(_NAMED_LIKE) for reason in left_out):
         notes[-1] += " To use a column all the same, list it under `use_columns`."
@@ -166,7 +166,7 @@ def _note_missing(values: Array, names: list[str], lines: Array, notes: list[str
     if missing.any():
         notes.append(
             f"Missing or infinite values: {missing.sum():,}, in "
-            f"{listed(np.compress(missing.any(axis=0), names).tolist())}, first on line "
+            f"{quoted(np.compress(missing.any(axis=0), names).tolist())}, first on line "
             f"{lines[missing.any(axis=1).argmax()]}. Each counts as its column's median in the training data."
         )
 

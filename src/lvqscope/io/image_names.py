@@ -7,7 +7,7 @@ from functools import cached_property
 
 from lvqscope.core.errors import InputError
 from lvqscope.io.listing import IMAGE_SUFFIXES
-from lvqscope.io.tables import listed
+from lvqscope.io.spelling import quoted
 
 _Parts = tuple[str, ...]
 
@@ -36,7 +36,7 @@ class ImageNames:
             if len(candidates) == 1:
                 return candidates[0]
             if candidates:
-                ambiguity = f'"{name}" could be any of the images {listed(candidates, 3)}'
+                ambiguity = f'"{name}" could be any of the images {quoted(candidates, 3)}'
         if ambiguity:
             raise InputError(f"{source}: {ambiguity}. Give its folder and extension too.")
         return None

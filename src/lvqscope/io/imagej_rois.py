@@ -12,13 +12,19 @@ from roifile import ROI_SUBTYPE, ROI_TYPE, ImagejRoi
 
 from lvqscope.core.detection import Mark
 from lvqscope.core.errors import InputError
-from lvqscope.io.annotations import MAX_MEGABYTES, Annotation, LabelledMark, box_mark, pieces_mark, point_mark
+from lvqscope.io.annotations import (
+    MAX_MEGABYTES,
+    TO_CENTRE,
+    Annotation,
+    LabelledMark,
+    box_mark,
+    pieces_mark,
+    point_mark,
+)
 from lvqscope.io.text_files import check_size
 
 MAX_ROIS = 100_000
 MAX_SET_MEGABYTES = 250
-_TO_CENTRE = 0.5
-"""Areas are measured from the image's corner. Points and lines lie on the centres of pixels."""
 _AREAS = (ROI_TYPE.POLYGON, ROI_TYPE.FREEHAND, ROI_TYPE.TRACED)
 _OVAL_ANGLES = np.linspace(0, 2 * np.pi, 32, endpoint=False)
 # The ROI Manager's "slice-y-x" or "y-x", and the UUID that roifile gives Cellpose's ROIs.
@@ -104,15 +110,16 @@ def _marks(roi: ImagejRoi, name: str, label: str, place: str) -> Iterator[Labell
 
 
 def _shape(roi: ImagejRoi) -> Mark:
+    """Areas are measured from the image's corner. Points and lines lie on the centres of pixels."""
     if roi.composite or roi.roitype in _AREAS:
-        return pieces_mark([np.array(piece, float) - _TO_CENTRE for piece in roi.coordinates(multi=True)])
+        return pieces_mark([np.array(piece, float) - TO_CENTRE for piece in roi.coordinates(multi=True)])
     if roi.roitype not in (ROI_TYPE.RECT, ROI_TYPE.OVAL):
         points = np.array(roi.coordinates(), float)
         return point_mark(points[-1:] if roi.subtype == ROI_SUBTYPE.ARROW else points)
     corners = np.array([[roi.left, roi.top], [roi.right, roi.bottom]], float)
     if roi.subpixelrect:
         corners = np.cumsum([[roi.xd, roi.yd], [roi.widthd, roi.heightd]], axis=0)
-    corners -= _TO_CENTRE
+    corners -= TO_CENTRE
     if roi.roitype == ROI_TYPE.RECT:
         return box_mark(corners)
     circle = np.column_stack([np.cos(_OVAL_ANGLES), np.sin(_OVAL_ANGLES)])

@@ -5,7 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from lvqscope.io.annotations import Annotation, LabelledMark, box_mark, outline_mark, point_mark, stated_size
+from lvqscope.io.annotations import (
+    TO_CENTRE,
+    Annotation,
+    LabelledMark,
+    box_mark,
+    outline_mark,
+    point_mark,
+    stated_size,
+)
 
 _NO_CLASS = "__ignore__"
 _NO_OBJECT = "_background_"
@@ -25,7 +33,7 @@ def labelme_annotations(document: dict[str, Any]) -> list[Annotation]:
 
 
 def _mark(shape: dict[str, Any], number: int) -> LabelledMark:
-    points = np.array(shape["points"], float) - 0.5  # LabelMe measures from the image's corner
+    points = np.array(shape["points"], float) - TO_CENTRE
     kind = shape.get("shape_type") or "polygon"
     if kind == "circle" and len(points) == 2:  # stored as its centre and a point on its rim
         mark = box_mark(points[0] + math.dist(*points) * np.array([[-1], [1]]))

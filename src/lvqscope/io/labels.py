@@ -9,18 +9,16 @@ import pandas as pd
 from lvqscope.core.arrays import Array
 from lvqscope.core.detection import Mark
 from lvqscope.core.errors import InputError
-from lvqscope.core.names import Marked
+from lvqscope.core.names import ANY_OBJECT, Marked
 from lvqscope.io.annotation_files import is_annotation_file, placed_marks
 from lvqscope.io.csv_out import map_text, unescape, write_csv
 from lvqscope.io.image_names import ImageNames
 from lvqscope.io.listing import list_files, list_images
 from lvqscope.io.mask_names import without_tool_outputs
-from lvqscope.io.spelling import class_name, folded, tidy
-from lvqscope.io.tables import Table, listed, read_table
+from lvqscope.io.spelling import class_name, folded, quoted, tidy
+from lvqscope.io.tables import Table, read_table
 
 _COLUMNS = {"image": str, "page": int, "x": float, "y": float, "label": str, "chosen": str, "source": str}
-_ANY_OBJECT = "object"
-"""The class of marks that name none."""
 
 
 def read_labels(
@@ -46,7 +44,7 @@ def read_labels(
     with_points = labels.loc[labels["shape"].isna(), "image"].unique()
     labels["in_full"] = marked == "all" if marked else ~labels["image"].isin(with_points)
     if len(labels) and labels["in_full"].all() and (labels["label"] == "").all():
-        labels["label"] = _ANY_OBJECT
+        labels["label"] = ANY_OBJECT
     return labels
 
 
@@ -60,7 +58,7 @@ def _only(labels: pd.DataFrame, keep: Sequence[str], path: Path) -> pd.DataFrame
     found = sorted(filter(None, labels.loc[own, "label"].unique()))
     for name in keep:
         if found and folded(name) not in map(folded, found):
-            raise InputError(f'{path}: there is no label "{name}" to keep. The labels are {listed(found)}.')
+            raise InputError(f'{path}: there is no label "{name}" to keep. The labels are {quoted(found)}.')
     return labels[~own | map_text(labels["label"], folded).isin([folded(name) for name in ["", *keep]])]
 
 

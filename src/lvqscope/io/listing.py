@@ -9,10 +9,10 @@ from lvqscope.core.errors import InputError
 
 PLAIN_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".gif", ".webp", ".pgm", ".ppm")
 """These files are decoded whole, and state no pixel size."""
-_TIFF_SUFFIXES = (".tif", ".tiff", ".btf")
+TIFF_SUFFIXES = (".tif", ".tiff", ".btf")
 _ORIGINAL_SUFFIXES = (".nd2", ".czi", ".lif", ".svs", ".ndpi", ".mp4", ".m4v", ".mov", ".avi")
 """Labs often keep an export beside these."""
-IMAGE_SUFFIXES = (*PLAIN_SUFFIXES, *_TIFF_SUFFIXES, *_ORIGINAL_SUFFIXES)
+IMAGE_SUFFIXES = (*PLAIN_SUFFIXES, *TIFF_SUFFIXES, *_ORIGINAL_SUFFIXES)
 
 _EXPORT_ADVICE = {
     suffix: advice

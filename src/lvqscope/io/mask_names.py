@@ -24,6 +24,7 @@ class Export(NamedTuple):
 
 
 _PLAIN = Export("", "", "any mask")
+_LABELS = Export("[-_ .]labels?", "", "any mask")
 # Of one tool's masks, the first is preferred. Cellpose puts its own suffix behind that of a picture.
 _EXPORTS = (
     Export("_(cp_output|outlines|flows(_[0-2])?|dp|cellprob)(_cp_masks)?", "Cellpose", "no mask"),
@@ -40,7 +41,7 @@ _EXPORTS = (
         "no mask",
     ),
     Export("[-_ .](masks?|seg|segmentation)", "", "any mask"),
-    Export("[-_ .]labels?", "", "any mask"),
+    _LABELS,
 )
 _SUFFIX = re.compile("(?:" + "|".join(f"(?P<e{n}>{e.suffix})" for n, e in enumerate(_EXPORTS)) + r")\Z")
 _MASK_FOLDER = re.compile(r"(?:\A|/)(?:masks?|labels|segmentation(?:s|class|object)?)/", re.IGNORECASE)
@@ -98,7 +99,7 @@ def _preferred(files: list[str]) -> list[str]:
     """The masks among them. One tool's several exports of one frame count as one."""
     masks = [file for file in files if export_of(file).holds != "no mask"]
     # ilastik's "Labels" are the strokes that it was trained on.
-    masks = [mask for mask in masks if export_of(mask) is not _EXPORTS[-1]] or masks
+    masks = [mask for mask in masks if export_of(mask) is not _LABELS] or masks
     origins = {(export_of(mask).tool, _split(mask)[0]) for mask in masks}
     if len(origins) == 1 and export_of(masks[0]).tool:
         return [min(masks, key=lambda mask: _EXPORTS.index(export_of(mask)))]

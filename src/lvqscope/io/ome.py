@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 
 from tifffile import tiffcomment
 
+from lvqscope.io.listing import TIFF_SUFFIXES
 from lvqscope.io.stored_frames import MOST_PAGES, TOO_MANY_PAGES, calibration
 
 MICROMETRES = {"nm": 1e-3, "µm": 1.0, "um": 1.0, "mm": 1e3, "cm": 1e4, "m": 1e6}
@@ -42,8 +43,12 @@ def own_part(description: str, path: Path) -> tuple[str, list[OmeImage]]:
             raise ValueError(TOO_MANY_PAGES)
         planes = pixels.findall("{*}TiffData")
         for plane in planes:
-            if (uuid := plane.find("{*}UUID")) is not None:
-                plane.remove(uuid) if uuid.text == own else pixels.remove(plane)
+            if (uuid := plane.find("{*}UUID")) is None:
+                continue
+            if uuid.text == own:
+                plane.remove(uuid)
+            else:
+                pixels.remove(plane)
         if left := pixels.findall("{*}TiffData"):
             channels = [channel.get("Name", "") for channel in pixels.iterfind("{*}Channel")]
             size = calibration(*(_physical_size(pixels, axis) for axis in "XY"))
@@ -63,7 +68,7 @@ def _own_uuid(files: dict[str | None, str], name: str) -> str | None:
 def _companion(path: Path) -> Element:
     if not path.is_file():
         raise ValueError(f"{path.name}, which says what its pages are, must lie beside it")
-    is_tiff = path.suffix.lower() in (".tif", ".tiff", ".btf")
+    is_tiff = path.suffix.lower() in TIFF_SUFFIXES
     return ElementTree.fromstring((tiffcomment(path) or "") if is_tiff else path.read_bytes())
 
 

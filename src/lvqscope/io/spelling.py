@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from lvqscope.core.names import NOT_AN_OBJECT
+from lvqscope.core.wording import listed
 
 if TYPE_CHECKING:  # planning a run needs no tables
     import pandas as pd
@@ -33,6 +35,11 @@ def folded(text: str) -> str:
     """Equal for texts that differ only in letter case or spacing, and for 1 and 1.0. "_" is a space."""
     words = unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split()
     return without_zero_decimals(" ".join(words))
+
+
+def quoted(names: Iterable[str], most: int = 12) -> str:
+    """Users' names for a message, in quotes so that their exact spelling shows."""
+    return listed([f'"{name[:60]}"' for name in names if name] or ["nothing"], most)
 
 
 def respellings(labels: "pd.Series") -> dict[str, str]:

@@ -19,7 +19,7 @@ import pandas as pd
 from lvqscope.core.arrays import Array
 from lvqscope.core.errors import InputError
 from lvqscope.io.csv_out import map_text
-from lvqscope.io.spelling import folded
+from lvqscope.io.spelling import folded, quoted
 from lvqscope.io.table_layout import HEAD_LINES, Layout, find_layout
 from lvqscope.io.text_files import open_text
 from lvqscope.io.workbooks import is_workbook, read_sheets
@@ -64,7 +64,7 @@ class Table:
         column = self.find(name)
         if column is None:
             raise InputError(
-                f'{self.path}: there is no column "{name}". The header has {listed(self.names)}.'
+                f'{self.path}: there is no column "{name}". The header has {quoted(self.names)}.'
             )
         return column
 
@@ -137,12 +137,6 @@ def read_table(
         return _read_rows(path, file, found, text, also_text)
 
 
-def listed(names: Sequence[str], most: int = 12) -> str:
-    """Names for a message, quoted and cut short."""
-    quoted = [f'"{name[:60]}"' for name in names if name]
-    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most} more" if len(quoted) > most else "")
-
-
 def _choose_sheet(path: Path, expected: Sequence[str]) -> tuple[str, Layout | None]:
     sheets = read_sheets(path)
     layouts = {
@@ -156,7 +150,7 @@ def _choose_sheet(path: Path, expected: Sequence[str]) -> tuple[str, Layout | No
     rivals = [name for name, layout in layouts.items() if layout.plausibility == layouts[best].plausibility]
     if len(rivals) > 1:
         raise InputError(
-            f"{path}: the sheets {listed(rivals)} could each be the table. "
+            f"{path}: the sheets {quoted(rivals)} could each be the table. "
             "Put all rows on one sheet, and hide or delete the others."
         )
     return sheets[best], layouts[best]
@@ -170,7 +164,7 @@ def _read_rows(
     if layout.lacks_header:
         raise InputError(
             f"{path}, line {layout.header_line}: expected a header that names the columns, such as "
-            f"{listed(text)}, but found {listed(layout.names)}."
+            f"{quoted(text)}, but found {quoted(layout.names)}."
         )
     width = len(layout.names)
     if width > MAX_COLUMNS:

@@ -17,6 +17,8 @@ def read_voc(path: Path) -> list[Annotation]:
             return []
         marks = [_mark(element, number) for number, element in enumerate(root.findall("object"), 1)]
         size = stated_size(root.findtext("size/width"), root.findtext("size/height"))
+    except InputError:
+        raise
     except (ElementTree.ParseError, ValueError, LookupError, OverflowError, OSError) as error:
         raise InputError(f"{path}: cannot read this Pascal VOC file ({error}).") from error
     names = [root.findtext(tag, "").strip() for tag in ("path", "filename")]

@@ -15,7 +15,7 @@ from lvqscope.core.arrays import Array
 from lvqscope.core.detection import Mark
 from lvqscope.core.errors import InputError
 from lvqscope.io.annotation_names import YAML_SUFFIXES, class_lists, is_usual_list
-from lvqscope.io.annotations import MAX_MEGABYTES, LabelledMark, box_mark, outline_mark
+from lvqscope.io.annotations import MAX_MEGABYTES, TO_CENTRE, LabelledMark, box_mark, outline_mark
 from lvqscope.io.text_files import open_text, read_text
 
 _LINE = re.compile(r"\s*\d+(\.0*)?(\s+[-+\d.,eE]+){4,}\s*")
@@ -23,6 +23,7 @@ _CHARACTERS_TO_JUDGE = 1000
 _LIST_MEGABYTES = 1
 _BOX = 4
 _VISIBLE = 2
+_ROUNDING_PIXELS = 0.01
 
 
 class Scheme(NamedTuple):
@@ -136,11 +137,13 @@ def _could_have_keypoints(row: Array) -> bool:
 
 
 def _mark(row: Array, image_size: tuple[int, int]) -> Mark:
-    pairs = row.reshape(-1, 2) * image_size
-    is_box = len(row) == _BOX
-    mark = box_mark(pairs[0] - 0.5 + pairs[1] * [[-0.5], [0.5]]) if is_box else outline_mark(pairs - 0.5)
-    if not all(
-        -0.51 <= place <= side - 0.49 for place, side in zip((mark.x, mark.y), image_size, strict=True)
-    ):
+    points = row.reshape(-1, 2) * image_size
+    if len(row) == _BOX:
+        centre, size = points
+        mark = box_mark(np.array([centre - size / 2, centre + size / 2]) - TO_CENTRE)
+    else:
+        mark = outline_mark(points - TO_CENTRE)
+    from_corner = np.add((mark.x, mark.y), TO_CENTRE)
+    if not np.allclose(from_corner, from_corner.clip(0, image_size), rtol=0, atol=_ROUNDING_PIXELS):
         raise ValueError("outside the image")
     return mark
