@@ -128,6 +128,40 @@ def test_numbered_files_are_fused_if_name_and_pixels_say_so(frames, tmp_path, na
     assert_allclose(reader.read(refs[0]), expected)
 
 
+def channel_files(folder, name, layers, **settings):
+    """`layers` has the pages of each channel. Gives the reader, and the files by channel and page."""
+    files = [[name.format(c=c, z=z) for z in range(len(pages))] for c, pages in enumerate(layers)]
+    for names, pages in zip(files, layers, strict=True):
+        for file, page in zip(names, pages, strict=True):
+            cv2.imwrite(folder / file, page)
+    reader = FrameReader(folder, Reading(across_files=True, **settings))
+    return reader, [ref for names in files for file in names for ref in reader.refs(file)]
+
+
+@pytest.mark.parametrize("name", ["a_ch0{c}.png", "a_CH{c}.tif", "a_c{c}.png", "xy1c{c}.png", "C{c}-a.tif"])
+def test_channel_files_of_one_field_are_one_frame(tmp_path, name):
+    stain = 200 - field(PLACES[:4]).clip(0, 200)  # half of the cells shine, in a file that is tinted green
+    reader, refs = channel_files(tmp_path, name, [MOVIE[:1], [stain[..., None] * np.uint8([0, 1, 0])]])
+    assert refs == [FrameRef(name.format(c=0))] == [reader.frame_of(FrameRef(name.format(c=1)))]
+    assert_allclose(reader.read(refs[0])[..., :2], np.dstack([MOVIE[0], stain]) / 255, atol=1e-6)
+
+
+def test_files_of_different_fields_are_no_channels(tmp_path):
+    reader, refs = channel_files(tmp_path, "chamber_c{c}.png", FIELDS[:, None])
+    assert_allclose([reader.read(ref) for ref in refs], FIELDS / 255, atol=1e-6)
+
+
+def test_a_channel_is_chosen_among_the_files_of_a_focus_stack(frames, tmp_path):
+    reader, (ref,) = channel_files(tmp_path, "a_z{z}_ch0{c}.png", [255 - FOCUS, FOCUS], channels=(2,))
+    assert_allclose(reader.read(ref), *frames(FOCUS).values(), atol=1e-6)
+
+
+def test_channel_files_make_one_series(tmp_path):
+    _, refs = channel_files(tmp_path, "a_t{z}_ch0{c}.png", [MOVIE, MOVIE // 2], stacks="time")
+    assert [ref.moment for ref in refs] == list(range(6))
+    assert len({ref.series for ref in refs}) == 1
+
+
 def test_numbered_stacks_stay_apart(tmp_path):
     for name in ("a1.tif", "a2.tif"):
         tifffile.imwrite(tmp_path / name, FOCUS)

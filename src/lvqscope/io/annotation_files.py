@@ -16,9 +16,10 @@ from lvqscope.core.errors import InputError
 from lvqscope.io.annotation_names import ANNOTATION_SUFFIXES
 from lvqscope.io.annotations import Annotation
 from lvqscope.io.coco import coco_annotations, is_coco
+from lvqscope.io.formats import open_frames
 from lvqscope.io.image_names import ImageNames
 from lvqscope.io.imagej_rois import holds_rois, read_rois
-from lvqscope.io.images import image_size, open_frames
+from lvqscope.io.images import image_size
 from lvqscope.io.labelme import is_labelme, labelme_annotations
 from lvqscope.io.orientation import NO_TURN, Turn, views_of
 from lvqscope.io.stored_frames import CHANNEL, FOCUS, PAGE, SLICE, TIME

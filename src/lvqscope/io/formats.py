@@ -29,6 +29,13 @@ class _FileError(InputError):
 
 
 @contextmanager
+def open_frames(path: Path) -> Iterator[list[StoredFrame]]:
+    """The planes as the file stores them. Any failure to decode them is an InputError."""
+    with explained(path), open_planes(path) as planes:
+        yield planes
+
+
+@contextmanager
 def open_planes(path: Path) -> Iterator[list[StoredFrame]]:
     """The planes as the file stores them. Decoding them can fail too, and needs `explained`."""
     with path.open("rb") as file:

@@ -18,11 +18,11 @@ from lvqscope.core.frames import FrameRef, Region
 from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
 from lvqscope.core.scans import LazyFrame, is_scan
 from lvqscope.io.channels import pages_of
-from lvqscope.io.formats import explained, open_planes
-from lvqscope.io.numbered_files import may_be_plane, plane_files
+from lvqscope.io.formats import explained, open_frames, open_planes
+from lvqscope.io.numbered_files import frame_part, plane_files
 from lvqscope.io.regions import as_floats, grey_if_colourless, read_fused, read_region
-from lvqscope.io.stacks import MOST_FOCUS_PLANES, Field, fields_of, fields_of_files, is_single
-from lvqscope.io.stored_frames import StoredFrame
+from lvqscope.io.split_frames import fields_across
+from lvqscope.io.stacks import Field, fields_of
 
 MAX_MEGAPIXELS = 80
 """Of what is held in memory at full size. A larger frame is read region by region, or reduced."""
@@ -119,32 +119,25 @@ class FrameReader:
         with self._lock, explained(self.folder / image):
             if FrameRef(image) not in self._fields:
                 self.close()
-                self._fields = {page: field for field in self._open(image) for page in field.planes}
+                self._fields = self._open(image)
             yield self._fields
 
-    def _open(self, image: str) -> list[Field]:
+    def _open(self, image: str) -> dict[FrameRef, Field]:
+        files = self._plane_files(image)
+        if FrameRef(image) in (joined := fields_across(self.folder, files, self.reading)):
+            return joined
         pages = pages_of(self._file.enter_context(open_planes(self.folder / image)), self.reading)
-        if is_single(pages) and (files := self._plane_files(image)):
-            planes = {file: _reopened(self.folder, file, self.reading) for file in files}
-            if all(planes.values()):
-                return fields_of_files(
-                    {file: page for file, page in planes.items() if page}, self.reading.stacks
-                )
-        return fields_of(image, pages, self.reading.stacks)
+        return {
+            page: field for field in fields_of(image, pages, self.reading.stacks) for page in field.planes
+        }
 
     def _plane_files(self, image: str) -> list[str]:
-        if not may_be_plane(image, self.reading):
+        if not frame_part(image, self.reading):
             return []
         if (folder := dirname(image)) not in self._listed:
             names = [join(folder, file.name) for file in (self.folder / folder).iterdir()]
             self._listed[folder] = plane_files(names, self.reading)
-        files = self._listed[folder].get(image, [])
-        if len(files) > MOST_FOCUS_PLANES:
-            raise InputError(
-                f"{len(files):,} files are numbered as its focus planes, and there can be up to "
-                f"{MOST_FOCUS_PLANES}. Give each field its own name or folder, or set `stacks: fields`."
-            )
-        return files
+        return self._listed[folder].get(image, [])
 
 
 def read_frames(
@@ -172,13 +165,6 @@ def image_size(path: Path) -> tuple[int, int]:
         return frames[0].width, frames[0].height
 
 
-@contextmanager
-def open_frames(path: Path) -> Iterator[list[StoredFrame]]:
-    """The planes as the file stores them. Any failure to decode them is an InputError."""
-    with explained(path), open_planes(path) as planes:
-        yield planes
-
-
 def to_image(pixels: Array) -> Image:
     """Grey or RGB values of any type as an `Image`. Integers are divided by their type's maximum."""
     return as_floats(grey_if_colourless(pixels))
@@ -193,15 +179,3 @@ def _check_size(region: Region, longest: int | None) -> None:
             f"it has {region.width} × {region.height} pixels, but this step needs it whole, and can take up "
             f"to {MAX_MEGAPIXELS} megapixels. Cut the image into tiles, or scale it down."
         )
-
-
-def _reopened(folder: Path, image: str, reading: Reading) -> StoredFrame | None:
-    """The file's page, if it has just one. It is opened for each read, so that a stack holds no pixels."""
-
-    def picture(region: Region) -> Array:
-        with open_frames(folder / image) as planes:
-            return pages_of(planes, reading)[0].picture(region)
-
-    with open_frames(folder / image) as planes:
-        pages = pages_of(planes, reading)
-    return replace(pages[0], picture=picture, levels=tuple) if is_single(pages) else None

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from lvqscope.core.detection import Mark
 from lvqscope.core.frames import FrameRef
 from lvqscope.io.images import FrameReader
-from lvqscope.io.numbered_files import may_be_plane
+from lvqscope.io.numbered_files import frame_part
 
 Labels = TypeVar("Labels", bound=pd.DataFrame | None)
 
@@ -28,7 +28,7 @@ def on_frames(labels: Labels, reader: FrameReader) -> Labels:
     """
     if labels is None:
         return labels
-    planes = {image for image in labels["image"].unique() if may_be_plane(image, reader.reading)}
+    planes = {image for image in labels["image"].unique() if frame_part(image, reader.reading)}
     planes.update(labels.loc[labels["page"] > 1, "image"].unique())
     frames = {
         (image, page): _IMAGE_AND_PAGE(reader.frame_of(FrameRef(image, page)))

@@ -9,7 +9,8 @@ from skimage.measure import label, regionprops
 from lvqscope.core.arrays import Array, Image
 from lvqscope.core.errors import InputError
 from lvqscope.core.pixels import to_grey
-from lvqscope.io.images import MAX_MEGAPIXELS, open_frames
+from lvqscope.io.formats import open_frames
+from lvqscope.io.images import MAX_MEGAPIXELS
 from lvqscope.io.mask_names import export_of
 from lvqscope.io.mask_values import MOST_CLASSES, Mask, ValueCensus
 from lvqscope.io.orientation import NO_TURN, Turn

@@ -1,9 +1,10 @@
-"""Files whose names differ only in one number, as exported frames and focus planes do."""
+"""Files whose names differ only in a number, as exported frames, focus planes and channels do."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from posixpath import splitext
+from typing import NamedTuple
 
 from lvqscope.core.reading import Reading
 
@@ -11,34 +12,52 @@ _LAST_NUMBER = re.compile(r"(\d{1,18})(?=[^\d/]*$)")
 _PLANE_NUMBER = re.compile(
     r"(?<![a-z])(?:z|plane|slice|focus)[ _=-]?(\d{1,4})(?!\d)(?=[^/]*$)", re.IGNORECASE
 )
+# As in a_ch00, a_c1 and C1-a.
+_CHANNEL_NUMBER = re.compile(
+    r"(?:(?<![a-z])ch|(?<=[\d_])c(?=\d+$)|(?<![^/])c(?=\d-))(0{0,2}\d)(?!\d)(?=[^/]*$)", re.IGNORECASE
+)
+
+
+class FramePart(NamedTuple):
+    """What a file's name says of its place in a frame."""
+
+    pattern: str
+    """The name with # for these numbers."""
+    plane: int
+    channel: int
 
 
 def numbered(image: str) -> tuple[str, int] | None:
-    """The name without its suffix and with # for its last number, and that number."""
-    return _split(image, _LAST_NUMBER)
+    """The name without its suffix and with # for its last number, and that number. Channels do not count."""
+    stem = splitext(image)[0]
+    if (channel := _split(stem, _CHANNEL_NUMBER)) and (last := _split(channel[0], _LAST_NUMBER)):
+        return f"{last[0]} {channel[1]}", last[1]
+    return _split(stem, _LAST_NUMBER)
 
 
-def may_be_plane(image: str, reading: Reading) -> bool:
-    return _as_plane(image, reading) is not None
+def frame_part(image: str, reading: Reading) -> FramePart | None:
+    """None unless the name is that of a focus plane or of a channel."""
+    if not reading.across_files:
+        return None
+    stem, suffix = splitext(image)
+    pattern, channel = _split(stem, _CHANNEL_NUMBER) or (stem, 0)
+    as_plane = _split(pattern, _PLANE_NUMBER) if reading.stacks in ("auto", "focus") else None
+    if reading.stacks == "focus":
+        as_plane = as_plane or _split(pattern, _LAST_NUMBER)
+    pattern, plane = as_plane or (pattern, 0)
+    return None if pattern == stem else FramePart(pattern + suffix, plane, channel)
 
 
 def plane_files(images: Iterable[str], reading: Reading) -> dict[str, list[str]]:
-    """For each image that may by its name be a focus plane, all the files of that stack, in order."""
+    """For each image that may by its name be a focus plane or a channel, all files of its frame, in order."""
     groups = defaultdict(list)
     for image in images:
-        if split := _as_plane(image, reading):
-            groups[split[0], splitext(image)[1]].append((split[1], image))
-    stacks = ([image for _, image in sorted(group)] for group in groups.values() if len(group) > 1)
-    return {image: stack for stack in stacks for image in stack}
+        if part := frame_part(image, reading):
+            groups[part.pattern].append((part, image))
+    frames = ([image for _, image in sorted(group)] for group in groups.values() if len(group) > 1)
+    return {image: files for files in frames for image in files}
 
 
-def _as_plane(image: str, reading: Reading) -> tuple[str, int] | None:
-    if not reading.across_files or reading.stacks not in ("auto", "focus"):
-        return None
-    return _split(image, _PLANE_NUMBER) or (numbered(image) if reading.stacks == "focus" else None)
-
-
-def _split(image: str, pattern: re.Pattern[str]) -> tuple[str, int] | None:
-    stem = splitext(image)[0]
+def _split(stem: str, pattern: re.Pattern[str]) -> tuple[str, int] | None:
     number = pattern.search(stem)
     return (f"{stem[: number.start(1)]}#{stem[number.end(1) :]}", int(number[1])) if number else None

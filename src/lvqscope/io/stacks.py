@@ -47,7 +47,7 @@ def fields_of(image: str, pages: Sequence[StoredFrame], stacks: Stacks) -> list[
 def fields_of_files(files: Mapping[str, StoredFrame], stacks: Stacks) -> list[Field]:
     """The frames of single pages whose names suggest focus planes. Their pixels have to agree."""
     refs, pages = [FrameRef(image) for image in files], list(files.values())
-    glimpses = [_glimpse(page) for page in pages]
+    glimpses = [glimpse(page) for page in pages]
     runs = []
     for run in runs_of_one_field(glimpses):
         is_stack = _equal_in_size(pages, run) and (
@@ -102,7 +102,7 @@ def _steps(pages: Sequence[StoredFrame], stacks: Stacks) -> list[dict[str, int]]
         return _along({"focus": FOCUS, "time": TIME, "fields": _FIELD}[stacks], pages)
     if VIDEO_FRAME in pages[0].place:
         return _along(TIME, pages)
-    glimpses = [] if len(pages) > MOST_FOCUS_PLANES else [_glimpse(page) for page in pages]
+    glimpses = [] if len(pages) > MOST_FOCUS_PLANES else [glimpse(page) for page in pages]
     runs = [run for run in runs_of_one_field(glimpses) if len(run) > 1 and _equal_in_size(pages, run)]
     focused = [run for run in runs if changes_focus(glimpses[run.start : run.stop])]
     if SLICE not in pages[0].place:
@@ -124,7 +124,7 @@ def _along(axis: str, pages: Sequence[StoredFrame]) -> list[dict[str, int]]:
     return [{axis: step} for step in range(len(pages))]
 
 
-def _glimpse(page: StoredFrame) -> Glimpse:
+def glimpse(page: StoredFrame) -> Glimpse:
     return Glimpse.of(read_region(page, page.whole, GLIMPSE_SIDE))
 
 
