@@ -3,6 +3,7 @@
 import io
 
 import cv2
+import imagecodecs
 import numpy as np
 import PIL.Image
 import pytest
@@ -139,3 +140,11 @@ def test_a_slide_past_the_limit_is_refused_from_its_header(tmp_path):
             file.pages.first.tags[tag].overwrite(300_000)
     with pytest.raises(InputError, match=r"a\.tif.*50 gigapixels"):
         FrameReader(tmp_path).refs("a.tif")
+
+
+def test_an_aperio_jpeg_2000_slide_with_full_chroma_keeps_its_colours(tmp_path):
+    ycbcr = np.asarray(PIL.Image.fromarray(SLIDE).convert("YCbCr"))
+    tile = imagecodecs.jpeg2k_encode(ycbcr, codecformat="j2k", mct=False)
+    layout = {"shape": SLIDE.shape, "dtype": SLIDE.dtype, "tile": SLIDE.shape[:2], "compression": 33003}
+    tifffile.imwrite(tmp_path / "a.svs", iter([tile]), **PLAIN | layout)
+    assert mean_error(FrameReader(tmp_path).read(FrameRef("a.svs")), SLIDE) < 2

@@ -28,8 +28,10 @@ def open_nd2(path: Path) -> Iterator[list[StoredFrame]]:
         def picture(index: int, channel: int, region: Region) -> Array:
             samples = file.read_frame(index).reshape(count, whole.height, whole.width, -1)
             pixels = region.of(samples[channel])
-            # Colour is stored blue first. A copy, since the frame is a view of the open file.
-            return np.array(pixels[..., 0] if pixels.shape[2] == 1 else pixels[..., ::-1])
+            # Colour is stored blue first, except in the legacy format's JPEG 2000.
+            colours = pixels if file.is_legacy else pixels[..., ::-1]
+            # A copy, since the frame is a view of the open file.
+            return np.array(colours[..., 0] if colours.shape[2] == 1 else colours)
 
         yield [
             StoredFrame(

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+import cv2
 import numpy as np
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TiffFrame, TiffPage
 
@@ -17,6 +18,8 @@ MAX_SEGMENT_MEGABYTES = 600
 _GREY = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE, PHOTOMETRIC.PALETTE)
 _JPEG = (COMPRESSION.JPEG, COMPRESSION.OJPEG)
 _APERIO_YCBCR = COMPRESSION.APERIO_JP2000_YCBC
+_CHROMA_STEP = slice(46, 47)
+"""Where a JPEG 2000 codestream gives the horizontal subsampling of its second component."""
 
 
 def tiff_plane(
@@ -132,6 +135,9 @@ def _decoded_region(page: TiffPage | TiffFrame, key: TiffPage, region: Region) -
             content, number, jpegtables=page.jpegtables, jpegheader=key.jpegheader
         )
         if segment is not None:
+            if key.compression == _APERIO_YCBCR and content and content[_CHROMA_STEP] == b"\1":
+                # The decoder converts to RGB only if subsampled chroma gives the colour space away.
+                segment = cv2.cvtColor(segment[0][..., [0, 2, 1]], cv2.COLOR_YCrCb2RGB)[None]
             tile = Region(left, top, left + segment.shape[2], top + segment.shape[1])
             shared = tile.within(region)
             shared.seen_from(region).of(pixels[sample])[:] = shared.seen_from(tile).of(segment[0])
