@@ -204,6 +204,22 @@ def test_labelme_reserves_two_names():
     assert rows(labels, "label", "in_full") == [["oak", True], ["", True]]
 
 
+def test_labelme_pieces_of_one_group_are_one_object_if_they_lie_together():
+    def box(x, label, group):
+        return {
+            "shape_type": "rectangle",
+            "points": [[x, 10], [x + 10, 30]],
+            "label": label,
+            "group_id": group,
+        }
+
+    halves, parts = [box(10, "oak", 0), box(24, "oak", 0)], [box(50, "head", 1), box(60, "tail", 1)]
+    scattered, loose = [box(80, "oak", 2), box(180, "oak", 2)], [box(110, "oak", None), box(120, "oak", None)]
+    labels = read({"labels/a.json": {"shapes": halves + parts + scattered + loose}})
+    assert (labels["x"] + 0.5).tolist() == [22, 55, 65, 85, 185, 115, 125]
+    assert labels["shape"][0].box == (24, 20)
+
+
 @pytest.mark.parametrize("tag", range(1, 9))
 @pytest.mark.parametrize("suffix", ["jpg", "png"])
 @pytest.mark.parametrize("tool", ["LabelMe", "YOLO", "ImageJ"])

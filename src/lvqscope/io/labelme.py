@@ -1,6 +1,7 @@
 """LabelMe's JSON files, one per image."""
 
 import math
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,8 @@ _NO_CLASS = "__ignore__"
 _NO_OBJECT = "_background_"
 """The two names that LabelMe reserves."""
 _OUTLINES = ("polygon", "oriented_rectangle", "rotation")
+_WIDEST_GROUP = 3
+"""In sizes of its largest piece. People also use a group to number a class, whose objects lie apart."""
 
 
 def is_labelme(document: dict[str, Any]) -> bool:
@@ -26,10 +29,25 @@ def is_labelme(document: dict[str, Any]) -> bool:
 
 
 def labelme_annotations(document: dict[str, Any]) -> list[Annotation]:
-    marks = [_mark(shape, number) for number, shape in enumerate(document["shapes"], 1)]
+    groups = defaultdict(list)
+    for number, shape in enumerate(document["shapes"], 1):
+        mark, group = _mark(shape, number), shape.get("group_id")
+        groups[number if group is None or not mark.mark.box else (mark.label, group)].append(mark)
+    marks = [mark for pieces in groups.values() for mark in _objects(pieces)]
     size = stated_size(document.get("imageWidth"), document.get("imageHeight"))
     kept = [mark for mark in marks if mark.label != _NO_OBJECT]
     return [Annotation(kept, [str(document.get("imagePath") or "")], size)]
+
+
+def _objects(pieces: list[LabelledMark]) -> list[LabelledMark]:
+    """To LabelMe, the shapes of one label and group are one object, such as a grain that a fibre crosses."""
+    if len(pieces) == 1:
+        return pieces
+    centres, sizes = np.array([((mark.x, mark.y), mark.box) for mark, *_ in pieces]).swapaxes(0, 1)
+    corners = np.concatenate([centres - sizes / 2, centres + sizes / 2])
+    if np.ptp(corners, axis=0).max() > _WIDEST_GROUP * sizes.max():
+        return pieces
+    return [pieces[0]._replace(mark=box_mark(corners))]
 
 
 def _mark(shape: dict[str, Any], number: int) -> LabelledMark:
