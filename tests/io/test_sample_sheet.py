@@ -133,3 +133,12 @@ def test_a_crops_class_is_the_folder_below_its_nested_sample():
         ("boar1", "intact"),
         ("boar2", "damaged"),
     ]
+
+
+@pytest.mark.parametrize("gap", ["NA", "n/a", "#N/A", "-", "?"])
+def test_a_gap_that_is_written_out_makes_no_replicates(read, gap):
+    sheet = read(f"sample,specimen,date,marker,volume（ml）\na,{gap},{gap},{gap},2\nb,{gap},1.3.2026,,3\n")
+    assert sheet.rows[["specimen", "date", "marker", "volume"]].to_numpy().tolist() == [
+        ["", "", "", 2],
+        ["", "2026-03-01", "", 3],
+    ]

@@ -3,9 +3,11 @@
 import re
 from contextlib import suppress
 from datetime import date, datetime
+from pathlib import Path
+
+import pandas as pd
 
 from lvqscope.core.errors import InputError
-from lvqscope.io.tables import Table
 
 _TIME_OF_DAY = re.compile(r"[T ]+\d{1,2}:\d\d.*")
 _ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th)\b")
@@ -14,25 +16,22 @@ _UNAMBIGUOUS = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d 
 _DAY_FIRST, _MONTH_FIRST = ("%d %m %Y", "%d %m %y"), ("%m %d %Y", "%m %d %y")
 
 
-def iso_dates(table: Table, column: int | None) -> list[str]:
-    """A column that was read as text, as YYYY-MM-DD. Empty cells stay empty."""
-    texts = table.text(column).str.strip()
+def iso_dates(texts: pd.Series, path: Path) -> list[str]:
+    """A column of the table `path`, indexed by its lines, as YYYY-MM-DD. Empty cells stay empty."""
     readings = [_readings(text) for text in texts]
-    for line, text, both in zip(table.lines, texts, readings, strict=True):
+    for line, text, both in zip(texts.index, texts, readings, strict=True):
         if both == (None, None):
-            raise InputError(
-                f'{table.path}, line {line}: "{text[:60]}" is no date. Write it like 2026-03-21.'
-            )
+            raise InputError(f'{path}, line {line}: "{text[:60]}" is no date. Write it like 2026-03-21.')
     possible = {order for order in zip(*readings, strict=True) if None not in order}
     if len(possible) == 1:
         return [str(day) for day in possible.pop()]
     line, text = next(
         (line, text)
-        for line, text, both in zip(table.lines, texts, readings, strict=True)
+        for line, text, both in zip(texts.index, texts, readings, strict=True)
         if both[0] != both[1]
     )
     raise InputError(
-        f'{table.path}, line {line}: the dates, such as "{text}", do not show whether the day or the month '
+        f'{path}, line {line}: the dates, such as "{text}", do not show whether the day or the month '
         "comes first. Write them like 2026-03-21."
     )
 

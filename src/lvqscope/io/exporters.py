@@ -67,7 +67,7 @@ _EXPORTERS = (
     Exporter(
         "EcoTaxa",
         r"object annotation (category|status)",
-        r"(sample|process|acq|img|classif|complement) .*"
+        r"(sample|process|acq|img|classif|complement) .*|.* internal"
         r"|object (annotation .*|depth (min|max)|(lat|lon)( end)?|link|random value|sunpos)",
         prefix="object ",
         labels=("label", "object_annotation_category"),

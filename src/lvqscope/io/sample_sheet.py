@@ -15,7 +15,7 @@ from lvqscope.core.wording import counted, listed
 from lvqscope.io.csv_out import unescape
 from lvqscope.io.dates import iso_dates
 from lvqscope.io.folders import loose_name
-from lvqscope.io.spelling import folded, respellings, tidy
+from lvqscope.io.spelling import class_name, folded, respellings, tidy
 from lvqscope.io.tables import Table, read_table
 
 TEXT_COLUMNS = ("group", "specimen", "date", "marker")
@@ -41,7 +41,7 @@ _CONVERSIONS: Mapping[str, Mapping[str, float]] = {
     "chamber_depth": _MICROMETRES,
 }
 _WITH_UNIT = re.compile(
-    r"(.{1,80}?)(?:\s*[(\[](.+)[)\]]|[_ ](?:in )?([µμumcdk]?[mlg][23²³]?))", re.IGNORECASE
+    r"(.{1,80}?)(?:\s*[(\[（](.+)[)\]）]|[_ ](?:in )?([µμumcdk]?[mlg][23²³]?))", re.IGNORECASE
 )
 
 
@@ -94,9 +94,11 @@ def read_sample_sheet(path: Path) -> SampleSheet:
     )
     texts, numbers = {name: table.find(name) for name in TEXT_COLUMNS}, _number_columns(table)
     rows = pd.DataFrame({name: _text(table, column) for name, column in texts.items()})
+    for name in ("specimen", "date", "marker"):  # a group may well be called NA
+        rows[name] = rows[name].map(class_name).replace("-", "")
     for name in ("group", "specimen"):
         rows[name] = rows[name].replace(respellings(rows[name]))
-    rows["date"] = iso_dates(table, texts["date"])
+    rows["date"] = iso_dates(rows["date"], path)
     for name in NUMBER_COLUMNS:
         rows[name] = _numbers(table, name, *numbers[name]) if name in numbers else np.nan
     _check_rows(table, rows)
