@@ -72,7 +72,7 @@ def _table_arrays(name: str, table: "pd.DataFrame") -> dict[str, Array]:
             arrays[f"{name}/{column}"] = values.to_numpy()
         else:
             # Each distinct text once: a million objects share a few thousand image names.
-            codes, words = values.factorize()
+            codes, words = values.factorize(use_na_sentinel=False)
             arrays[f"{name}/{column}"] = codes.astype(np.int32)
             arrays[f"{name}/{column}/words"] = _json_bytes(words.tolist())
     return arrays
