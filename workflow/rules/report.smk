@@ -68,6 +68,7 @@ rule write_report:
         summary=f"{RESULTS}/{places.SUMMARY}",
     log:
         f"{RUN_LOGS}/report.log",
+    localrule: True  # it takes a second, which is not worth a wait in a cluster's queue
     conda:
         ENVIRONMENT
     resources:
