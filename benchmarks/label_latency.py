@@ -10,7 +10,7 @@ from playwright.sync_api import Page
 from benchmarks.browser import chromium
 from benchmarks.drawn_gallery import CLASSES, drawn_gallery, served, true_labels
 from lvqscope.core.arrays import Array
-from lvqscope.io.labels import write_labels
+from lvqscope.io.csv_out import write_csv
 
 OBJECTS, COLUMNS, LABELS = 100_000, 1_500, 3_000
 PRESSES = 24
@@ -79,7 +79,7 @@ def main() -> None:
         folder = Path(name)
         objects = drawn_gallery(folder / "frames", OBJECTS, columns=9).objects
         labels = objects.assign(label=truth, chosen="uncertain").sample(LABELS, random_state=0)
-        write_labels(folder / "labels.csv", labels)
+        write_csv(labels[["image", "x", "y", "label", "page", "chosen"]], folder / "labels.csv")
         with served(folder, OBJECTS, COLUMNS) as server, chromium() as browser:
             page = browser.new_page(viewport={"width": 1280, "height": 800}, bypass_csp=True)
             page.goto(server.address)

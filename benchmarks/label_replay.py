@@ -20,10 +20,9 @@ from benchmarks.end_to_end import true_shares
 from benchmarks.pipeline import FOLDER, run_pipeline
 from benchmarks.real_data import DATA
 from lvqscope.core.detection import Detection, Mark
-from lvqscope.core.frames import FrameRef
 from lvqscope.core.names import NOT_AN_OBJECT
 from lvqscope.evaluation.detection import match_marks
-from lvqscope.io.images import read_frame
+from lvqscope.io.images import read_image
 from lvqscope.planning.config import load_config
 from lvqscope.runner.labelling import page_project
 from lvqscope.ui.page.desk import Desk
@@ -217,7 +216,7 @@ def replay_livedead(seed: int) -> None:
         def class_of(row: int) -> str:
             gallery = user.desk.tools.gallery
             image, x, y = gallery.objects.loc[row, ["image", "x", "y"]]
-            pixels = read_frame(gallery.folder, FrameRef(image))
+            pixels = read_image(gallery.folder / image)
             red, green, _ = pixels[
                 max(round(y) - 2, 0) : round(y) + 3, max(round(x) - 2, 0) : round(x) + 3
             ].mean((0, 1))

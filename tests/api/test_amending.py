@@ -13,13 +13,13 @@ from lvqscope.api.object_labels import object_labels
 from lvqscope.api.object_tables import object_tables
 from lvqscope.api.segmenting import columns_of, segment_frame
 from lvqscope.core.detection import Mark
-from lvqscope.core.frames import Frame
+from lvqscope.core.frames import Frame, FrameRef
 from lvqscope.core.names import NOT_AN_OBJECT
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.rejection import SPLIT_BY_MARKS, TOO_FAINT
 from lvqscope.evaluation.end_to_end import detection_scores
 from lvqscope.io.corrections import no_corrections
-from lvqscope.io.images import FrameReader, read_frames
+from lvqscope.io.images import FrameReader, read_image
 from lvqscope.io.marks import read_positions
 
 SIZE = (200, 400)
@@ -49,7 +49,7 @@ def run(tmp_path):
     for centre in (FOUND, FAINT, MISSED, LEFT, RIGHT, DEBRIS, CUT):
         cv2.circle(picture, centre, 15, 170 if centre in (FAINT, MISSED) else 60, -1)
     cv2.imwrite(str(tmp_path / "a.png"), picture)
-    ((ref, pixels),) = read_frames(tmp_path, "a.png")
+    ref, pixels = FrameRef("a.png"), read_image(tmp_path / "a.png")
     frame = segment_frame(ref, Frame(pixels), Flawed.fit(None), "frames")
 
     def written(name, labels, chosen):

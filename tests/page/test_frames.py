@@ -18,7 +18,7 @@ from lvqscope.core.names import NOT_AN_OBJECT
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.rejection import TOO_FAINT
 from lvqscope.io.corrections import read_corrections
-from lvqscope.io.images import FrameReader, read_frame
+from lvqscope.io.images import FrameReader
 from lvqscope.io.marks import marks_by_frame, read_positions
 from lvqscope.planning.config import parse_config
 from lvqscope.planning.digests import Digests
@@ -65,7 +65,7 @@ def folder(tmp_path):
 
 def segmented(folder, detector):
     refs = map(FrameRef, ["a.png", "b.png"])
-    return [segment_frame(ref, Frame(read_frame(folder, ref)), detector, "frames") for ref in refs]
+    return [segment_frame(ref, Frame(FrameReader(folder).read(ref)), detector, "frames") for ref in refs]
 
 
 @pytest.fixture
