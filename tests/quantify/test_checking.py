@@ -33,12 +33,9 @@ def checked(objects, **options):
 
 
 def test_a_good_model_saves_most_of_the_280_labels_of_counting_by_hand():
-    trusted, borrowed = (
-        pd.DataFrame(checked(sample(seed), trusted=trust) for seed in range(8)) for trust in (True, False)
-    )
-    assert trusted["labels"].mean() < 55 < borrowed["labels"].mean() < 130
-    for results in (trusted, borrowed):
-        assert results.eval("high - low").max() < 0.065 and results.eval("low <= truth <= high").all()
+    results = pd.DataFrame(checked(sample(seed)) for seed in range(8))
+    assert results["labels"].mean() < 130
+    assert results.eval("high - low").max() < 0.065 and results.eval("low <= truth <= high").all()
 
 
 @pytest.mark.parametrize("hidden_errors", [0.1, 0.5])
@@ -55,11 +52,19 @@ def test_the_estimate_is_unbiased_under_a_wrong_model():
     assert np.mean(estimates) == pytest.approx((objects["truth"] == "damaged").mean(), abs=0.012)
 
 
-def test_labels_that_contradict_a_trusted_model_end_the_trust():
-    plan = answered(plan_check(sample(hidden_errors=0.6), trusted=True))
-    assert checked_shares(plan).equals(checked_shares(plan.assign(trusted=False)))
-    plan = answered(plan_check(sample(), trusted=True))
-    assert not checked_shares(plan).equals(checked_shares(plan.assign(trusted=False)))
+def test_no_model_is_taken_at_its_word():
+    """Fewer labels that all agree would often miss errors in three objects of a hundred."""
+    objects = pd.DataFrame({"predicted": ["a", "b"] * 2000, "confidence": 1.0})
+    with pytest.warns(FutureWarning, match="no effect"):
+        assert 0.97 ** plan_check(objects, trusted=True)["ask"].sum() < 0.07
+
+
+def test_a_stratum_that_shows_errors_draws_no_more_labels_than_its_like():
+    plan = plan_check(pd.DataFrame({"predicted": [*"abcd"] * 200, "confidence": 1.0}), most=60)
+    plan["label"] = plan["predicted"].where(plan["ask"], "")
+    plan.loc[plan.index[plan["label"] == "b"][:3], "label"] = "a"
+    asked = plan_check(plan).groupby("predicted")["ask"].sum()
+    assert asked["b"] > 30 and asked["b"] == pytest.approx(asked["c"], abs=2)
 
 
 def test_earlier_labels_are_facts_but_no_random_draw():
@@ -95,7 +100,7 @@ def test_a_stored_check_gives_an_unfit_sample_its_share_while_its_objects_stay(t
         features + 4 * np.eye(8, dtype=np.float32)[0] + 2,
     )
     plan = plan_check(objects.assign(**apply(model, objects, features).objects), within=0.02)
-    write_checks(tmp_path / "checks.csv", plan)
+    write_checks(tmp_path / "checks.csv", plan.assign(trusted=False))
     checks, labelled = read_checks(tmp_path / "checks.csv"), objects.assign(label=answered(plan)["label"])
 
     assert set(shares(model, objects, features, checks=checks)["basis"]) == {"guess"}
@@ -107,9 +112,9 @@ def test_a_stored_check_gives_an_unfit_sample_its_share_while_its_objects_stay(t
 
 def test_a_model_that_doubts_without_erring_is_checked_with_fewer_labels_in_rounds():
     objects = pd.DataFrame({"predicted": ["a", "b"] * 400, "confidence": 0.88})
-    at_once = plan_check(objects, trusted=True)["ask"].sum()
-    plan = plan_check(objects, trusted=True, most=50)
-    assert plan["ask"].sum() <= 52
+    at_once = plan_check(objects)["ask"].sum()
+    plan = plan_check(objects, most=50)
+    assert plan["ask"].sum() == 50
     while (plan["ask"] & (plan["label"] == "")).any():
-        plan = plan_check(plan.assign(label=plan["predicted"].where(plan["ask"], "")), trusted=True, most=50)
+        plan = plan_check(plan.assign(label=plan["predicted"].where(plan["ask"], "")), most=50)
     assert plan["ask"].sum() < 0.7 * at_once

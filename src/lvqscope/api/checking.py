@@ -1,5 +1,6 @@
 """Pick the objects to label so that a sample's shares no longer depend on the model. See docs/checking.md."""
 
+import warnings
 from collections.abc import Collection
 
 import numpy as np
@@ -10,7 +11,7 @@ from lvqscope.core.arrays import Array, places_in
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import UNKNOWN_CLASS
 from lvqscope.quantify.checking import Strata
-from lvqscope.quantify.class_counts import ClassCounts
+from lvqscope.quantify.class_counts import ClassCounts, whole_objects
 from lvqscope.quantify.fractions import fractions_of
 
 _ENOUGH_ANSWERED = 0.5  # of the drawn objects; they are asked in random order, so a part is a fair draw too
@@ -20,17 +21,16 @@ def plan_check(
     objects: pd.DataFrame,
     within: float = 0.03,
     *,
-    trusted: bool = False,
     not_counted: Collection[str] = (),
     seed: int = 0,
     most: int | None = None,
+    trusted: bool | None = None,
 ) -> pd.DataFrame:
     """One sample's `objects`, with `ask` true for those to label, for intervals of about ± `within`.
 
     They need `predicted` and `confidence`, and may have a `label`. Given the plan again with its labels, this
-    asks for more if the model has proved worse than it claimed. A `trusted` model's confidence is believed
-    until the labels contradict it, which saves labels: say so only if it was trained on such samples.
-    With `most`, it asks for about that many more at a time, and fewer in all if the model proves better.
+    asks for more if the model has proved worse than it claimed. With `most`, it asks for at most that many
+    more at a time, and for fewer in all if the model proves better.
 
     >>> plan = plan_check(model.analyse("frame.png"))  # doctest: +SKIP
     >>> plan.loc[plan["ask"], "label"] = my_labels  # doctest: +SKIP
@@ -38,10 +38,10 @@ def plan_check(
     """
     if not 0 < within < 0.5:
         raise InputError(f"`within` is a share between 0 and 0.5, such as 0.03 for ±3 points, not {within}.")
+    if trusted is not None:
+        warnings.warn("`trusted` has no effect: no model is taken at its word.", FutureWarning, stacklevel=2)
     plan = _as_plan(objects, ["predicted", "confidence"])
-    plan = plan.assign(
-        ask=plan.get("ask", False), known=plan.get("known", plan["label"] != ""), trusted=trusted
-    )
+    plan = plan.assign(ask=plan.get("ask", False), known=plan.get("known", plan["label"] != ""))
     classes = _classes(plan)
     strata = _strata(plan, classes)
     needed = strata.allocation(within, counted_classes(classes, not_counted))
@@ -50,7 +50,7 @@ def plan_check(
     rng = np.random.default_rng([seed, ask.sum()])
     lacking = np.maximum(needed - np.bincount(strata.members[ask], minlength=len(needed)), 0)
     if most and lacking.sum() > most:
-        lacking = np.ceil(lacking * most / lacking.sum()).astype(int)
+        lacking = whole_objects(lacking * most / lacking.sum()).astype(int)
     for stratum, count in enumerate(lacking):
         ask[rng.permutation(np.flatnonzero((strata.members == stratum) & is_open & ~ask))[:count]] = True
     return plan.assign(ask=ask)
@@ -58,7 +58,7 @@ def plan_check(
 
 def checked_shares(plan: pd.DataFrame, not_counted: Collection[str] = ()) -> pd.DataFrame:
     """By class, the `fraction` and the intervals of samples.csv, from a plan whose `label` is filled in."""
-    plan = _as_plan(plan, ["predicted", "confidence", "ask", "trusted"])
+    plan = _as_plan(plan, ["predicted", "confidence", "ask"])
     classes = _classes(plan)
     if (counts := checked_counts(plan, classes)) is None:
         raise InputError("Give a `label` to the objects for which `ask` is true.")
@@ -86,7 +86,6 @@ def current_plan(stored: pd.DataFrame, objects: pd.DataFrame) -> pd.DataFrame | 
         known=known,
         predicted=then["predicted"].mask(is_new, objects["label"]),
         confidence=then["confidence"],
-        trusted=then["trusted"],
         ask=then["ask"] & ~is_new,
     )
 
@@ -120,6 +119,4 @@ def _classes(plan: pd.DataFrame) -> Array:
 def _strata(plan: pd.DataFrame, classes: Array) -> Strata:
     predicted, labels = (places_in(classes, plan[column].tolist()) for column in ("predicted", "label"))
     doubt = 1 - plan["confidence"].to_numpy(float)
-    return Strata.of(
-        predicted, doubt, labels, plan["ask"].to_numpy(bool), len(classes), plan["trusted"].all()
-    )
+    return Strata.of(predicted, doubt, labels, plan["ask"].to_numpy(bool), len(classes))

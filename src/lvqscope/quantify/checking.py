@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import pdtrc
 
 from lvqscope.core.arrays import Array
 from lvqscope.quantify.class_counts import ClassCounts
@@ -16,8 +15,7 @@ from lvqscope.quantify.fractions import DEVIATIONS
 
 _DOUBT_EDGES = np.array([0.005, 0.03, 0.15])
 # Labels that all agree with the model do not show that it makes no mistakes. In squared labels.
-_UNSEEN_ERRORS, _UNSEEN_ERRORS_IF_TRUSTED = 2.0, 0.06
-_TOO_MANY_ERRORS = 0.02  # trust ends if the model's own confidence makes so many this unlikely
+_UNSEEN_ERRORS = 2.0
 _ERRORS_IN_DOUBT = 2.0  # what the model's doubt is worth, in errors, against labels that show fewer
 _UNEXAMINED = 0.25  # of a label: what the model's word is worth for a stratum whose objects were all skipped
 
@@ -36,12 +34,9 @@ class Strata:
     """By class, the labels of the drawn objects."""
     certain: Array
     """For each class, all labels of the sample."""
-    unseen_errors: float
 
     @classmethod
-    def of(
-        cls, predicted: Array, doubt: Array, labels: Array, drawn: Array, classes: int, trusted: bool
-    ) -> Self:
+    def of(cls, predicted: Array, doubt: Array, labels: Array, drawn: Array, classes: int) -> Self:
         """`predicted` and `labels` are class codes, the latter −1 for none. `doubt` is 1 − confidence."""
         inside, answered = drawn | (labels < 0), drawn & (labels >= 0)
         kinds = predicted * (len(_DOUBT_EDGES) + 1) + np.searchsorted(_DOUBT_EDGES, doubt)
@@ -51,9 +46,8 @@ class Strata:
         np.add.at(answers, (members[answered], labels[answered]), 1)
 
         wrong, foreseen = answered & (labels != predicted), doubt[answered].sum()
-        trusted = trusted and not (wrong.any() and pdtrc(wrong.sum() - 1, foreseen) < _TOO_MANY_ERRORS)
         # Unforeseen errors are expected in all strata, so that luck in one of them decides little.
-        unforeseen = 0 if trusted else max(wrong.sum() - foreseen, 0) / max(answered.sum(), 1)
+        unforeseen = max(wrong.sum() - foreseen, 0) / max(answered.sum(), 1)
         # A model of a few hard labels doubts far more than it errs.
         made, feared = (np.bincount(members[answered], part[answered], len(sizes)) for part in (wrong, doubt))
         relief = np.minimum((made + _ERRORS_IN_DOUBT) / (feared + _ERRORS_IN_DOUBT), 1)
@@ -65,15 +59,7 @@ class Strata:
         expected = own * (1 - errors) + errors * rivals / rivals.sum(axis=1, keepdims=True).clip(min=1e-12)
 
         certain = np.bincount(labels[labels >= 0], minlength=classes).astype(float)
-        return cls(
-            members,
-            sizes,
-            predicted[inside][first],
-            expected,
-            answers,
-            certain,
-            _UNSEEN_ERRORS_IF_TRUSTED if trusted else _UNSEEN_ERRORS,
-        )
+        return cls(members, sizes, predicted[inside][first], expected, answers, certain)
 
     def counts(self) -> ClassCounts:
         """Each stratum's unlabelled objects are taken to be like its drawn ones."""
@@ -89,20 +75,23 @@ class Strata:
         """How many labels each stratum needs for every `counted` class's interval to be ± `within`.
 
         One label at a time goes where it narrows the widest interval most, which ends at Neyman's allocation.
+        A stratum's own errors do not draw labels to it. Those that showed some would be thinned out by more
+        labels and the lucky ones left alone, so errors would seem rarer than they are.
         """
-        best, wary = self.counts().best[counted], self._wary_mixes()[:, counted]
+        best = self.counts().best[counted]
         total = max(best.sum(), 1)
-        shares, inside = best / total, wary.sum(axis=1, keepdims=True)
-        spreads = wary * (1 - 2 * shares) + shares**2 * inside - (wary - shares * inside) ** 2
+        seen, expected = (
+            _spreads(mixes[:, counted], best / total) for mixes in (self._wary_mixes(), self.expected)
+        )
 
-        def variances(labels: Array) -> Array:
+        def variances(labels: Array, spreads: Array) -> Array:
             weights, unseen = self._weights(labels)
             return weights[:, None] * spreads + unseen[:, None]
 
         labels = np.maximum(self.answers.sum(axis=1), 1)
-        while (now := variances(labels)).sum(axis=0).max() > (within * total / DEVIATIONS) ** 2:
-            gains = now - variances(np.minimum(labels + 1, self.sizes))
-            labels[gains[:, now.sum(axis=0).argmax()].argmax()] += 1
+        while (by_class := variances(labels, seen).sum(axis=0)).max() > (within * total / DEVIATIONS) ** 2:
+            gains = variances(labels, expected) - variances(np.minimum(labels + 1, self.sizes), expected)
+            labels[gains[:, by_class.argmax()].argmax()] += 1
         return labels.astype(int)
 
     def _wary_mixes(self) -> Array:
@@ -116,4 +105,10 @@ class Strata:
         """With so many `labels`: the factor on one object's variance, and the variance from unseen errors."""
         worth = np.maximum(labels, _UNEXAMINED)
         weights = self.sizes * (self.sizes - labels) / worth
-        return weights, self.unseen_errors * weights / worth * self.sizes / max(self.sizes.sum(), 1)
+        return weights, _UNSEEN_ERRORS * weights / worth * self.sizes / max(self.sizes.sum(), 1)
+
+
+def _spreads(mixes: Array, shares: Array) -> Array:
+    """For each stratum and class, the variance that one object adds to the class's share of the sum."""
+    inside = mixes.sum(axis=1, keepdims=True)
+    return mixes * (1 - 2 * shares) + shares**2 * inside - (mixes - shares * inside) ** 2

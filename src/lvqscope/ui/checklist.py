@@ -47,20 +47,17 @@ def draw_checklist(
     objects = objects[objects["sample"] == check.sample]
     plans = read_checks(file) if file.exists() else None
     plan = None if plans is None else current_plan(plans[plans["sample"] == check.sample], objects)
-    trusted = not (borrowed_model or check.strict)
     if plan is None:
-        trusted &= not shares.loc[shares["sample"] == check.sample, "unfamiliar"].any()
         plan = objects
-    else:
-        trusted &= plan["trusted"].all()
 
     while True:
-        plan = plan_check(plan, check.within, trusted=trusted, not_counted=not_counted, seed=seed, most=most)
+        plan = plan_check(plan, check.within, not_counted=not_counted, seed=seed, most=most)
         # A drawn object may have been labelled since the check began, which answers it.
         answered = plan["ask"] & (plan["label"] != objects["label"])
         plan["label"] = plan["label"].mask(answered, objects["label"])
         waiting = plan.loc[plan["ask"] & (plan["label"] == ""), "object_id"]
         if len(waiting) or not answered.any():
             break
+    plan["trusted"] = False
     write_checks(file, plan if plans is None else pd.concat([plans[plans["sample"] != check.sample], plan]))
     return waiting.sample(frac=1, random_state=np.random.default_rng(seed))

@@ -38,10 +38,9 @@ class CheckAim(_Request):
     sample: str
     within: float = Field(gt=0, lt=50)
     """In percentage points."""
-    strict: bool = False
 
     def check(self) -> Check:
-        return Check(self.sample, self.within / 100, self.strict)
+        return Check(self.sample, self.within / 100)
 
 
 class Next(_Request):

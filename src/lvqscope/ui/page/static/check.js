@@ -7,11 +7,7 @@ import { updateResults } from "./update.js";
 import { go } from "./views.js";
 
 /** From the settings in the page's address. */
-export const aimOf = ({ sample, within, strict }) => ({
-  sample,
-  within: Number(within),
-  strict: Boolean(strict),
-});
+export const aimOf = ({ sample, within }) => ({ sample, within: Number(within) });
 
 export async function endCheck({ sample }) {
   await refresh();

@@ -20,7 +20,7 @@ const UNKNOWN = "unknown_class";
 const check = (sample) =>
   act(async () => {
     if (!part("check-aim").reportValidity()) return;
-    const aim = { sample, within: part("within").value, strict: part("strict").checked ? "1" : "" };
+    const aim = { sample, within: part("within").value };
     const view = part("in-sheets").checked ? "check-sheets" : "check";
     await ((await ask("ready-to-check")) ? go(view, aim) : updateResults(view, aim));
   });
