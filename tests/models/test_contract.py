@@ -3,8 +3,12 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.optimize import minimize_scalar
+from scipy.special import softmax
 from sklearn.base import clone
+from sklearn.metrics import log_loss
 from sklearn.utils.estimator_checks import check_estimator
 
 from lvqscope import GLVQ, GMLVQ, HLVQ, LVQ1, ActiveLVQ
@@ -70,6 +74,26 @@ def test_the_seed_alone_decides_the_result(model):
     first, again, other = (clone(model).set_params(random_state=seed).fit(X, y) for seed in (1, 1, 2))
     np.testing.assert_array_equal(first.prototypes_, again.prototypes_)
     assert not np.array_equal(first.prototypes_, other.prototypes_)
+
+
+def test_a_number_seeds_as_scikit_learn_would():
+    number, state = (LVQ1(random_state=seed).fit(*blobs()) for seed in (5, np.random.RandomState(5)))
+    np.testing.assert_array_equal(number.prototypes_, state.prototypes_)
+
+
+def test_an_array_after_a_table_leaves_no_column_names():
+    X, y = blobs()
+    model = LVQ1().fit(pd.DataFrame(X, columns=list("abcdef")), y).fit(X[:, :4], y)
+    assert (model.n_features_in_, hasattr(model, "feature_names_in_")) == (4, False)
+
+
+def test_the_probabilities_are_as_sharp_as_suits_the_training_data():
+    X, y = blobs()
+    y[:20] = 0
+    model = GLVQ(1, random_state=0).fit(X, y)
+    margins = model.decision_function(X)
+    best = minimize_scalar(lambda factor: log_loss(y, softmax(factor * margins, axis=1)), bounds=(0, 50)).x
+    assert model.inverse_temperature_ == pytest.approx(best, rel=0.15)
 
 
 @every_class

@@ -8,7 +8,8 @@ from lvqscope.models.distances import cauchy_schwarz
 from lvqscope.models.lvq.codebook import aligned_zeros, codebook_of
 from lvqscope.models.lvq.descent import Cost, Metric, descend, divergence, workspace
 
-BOUNDS = np.array([0, 6, 10, 13])
+STARTS, WIDTHS = np.array([0, 16, 32]), np.array([6, 4, 3])
+SLOTS = np.r_[0:6, 16:20, 32:35]
 PARTS = [slice(0, 6), slice(6, 10), slice(10, 13)]
 IS_DIVERGENCE = np.array([False, True, False])
 MEANS = np.array([1.5, 0.2, 0.7])
@@ -45,9 +46,9 @@ def points(count, seed):
 
 
 def compiled_steps(prototypes, X, labels, total, steepness, rate, weight_rate):
-    book, metric = codebook_of(prototypes), Metric(BOUNDS, IS_DIVERGENCE, MEANS, WEIGHTS.copy())
-    data = aligned_zeros(*X.shape)
-    data[:, :13] = X
+    data, rows = aligned_zeros(len(X), 35), np.zeros((len(prototypes), 35))
+    data[:, SLOTS], rows[:, SLOTS] = X, prototypes
+    book, metric = codebook_of(rows), Metric(STARTS, STARTS + WIDTHS, IS_DIVERGENCE, MEANS, WEIGHTS.copy())
     starts, cost = np.arange(4) * len(prototypes) // 3, Cost(total, steepness, CLASS_WEIGHTS)
     work = workspace(3, len(prototypes))
     value = descend(book, starts, metric, cost, data, labels, np.arange(len(X)), rate, weight_rate, work)
@@ -67,9 +68,9 @@ def test_a_step_goes_down_the_gradient(total, steepness, count, label):
     assert value == CLASS_WEIGHTS[label] * (plain_cost(prototypes, WEIGHTS, X[0], label, True, 0) > 0)
     # Each component's step size is multiplied by its mean distance, which makes it free of units.
     gradient = approx_fprime(prototypes.ravel(), cost, 1e-7, WEIGHTS).reshape(count, 13)
-    expected = -gradient * np.repeat(MEANS, np.diff(BOUNDS))
+    expected = -gradient * np.repeat(MEANS, WIDTHS)
     assert np.abs(expected).max() > 0.01
-    np.testing.assert_allclose((book.rows[:, :13] - prototypes) / rate, expected, atol=3e-4, rtol=0.01)
+    np.testing.assert_allclose((book.rows[:, SLOTS] - prototypes) / rate, expected, atol=3e-4, rtol=0.01)
     stepped = WEIGHTS - 0.01 * approx_fprime(WEIGHTS, lambda weights: cost(prototypes, weights), 1e-7)
     np.testing.assert_allclose(weights, stepped / stepped.sum(), atol=1e-6)
 
@@ -79,7 +80,7 @@ def test_long_steps_keep_the_constraints_and_both_layouts(total):
     _, book, weights = compiled_steps(
         points(45, 0), points(500, 1), np.arange(500) % 3, total, 2.0, 50.0, 3.0
     )
-    frequencies = book.rows[:, PARTS[1]]
+    frequencies = book.rows[:, SLOTS[PARTS[1]]]
     assert frequencies.min() == 0
     np.testing.assert_allclose(np.linalg.norm(frequencies, axis=1), 1, rtol=1e-5)
     assert weights.min() >= 0

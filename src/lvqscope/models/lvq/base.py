@@ -1,7 +1,8 @@
 """What all prototype estimators share: checking the input, and answering by the nearest prototype."""
 
+import math
+import threading
 from abc import ABCMeta, abstractmethod
-from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from numbers import Integral, Real
 from typing import Any, Self
@@ -18,14 +19,25 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from lvqscope.core.arrays import Array
 from lvqscope.models.distances import squared_euclidean
 from lvqscope.models.lvq.coordinates import Coordinates
+from lvqscope.models.lvq.margins import inverse_temperature, relative_margins
 
 ClassWeight = Mapping[Any, float] | str | None
 Seed = int | np.random.RandomState | None
 
 _FLOATS = (np.float64, np.float32)
+_CLASS_KINDS = "iubU"  # whole numbers and text are classes, however many there are
 _BLOCK_VALUES = 1 << 19  # the size of the largest temporary matrix while predicting
 _TEMPERATURE_OBJECTS = 300
-_INVERSE_TEMPERATURES = np.geomspace(0.5, 200, 32)
+
+
+class _Seeding(threading.local):
+    """To make a `RandomState` takes a tenth of a small fit, and to seed it again next to nothing."""
+
+    def __init__(self) -> None:
+        self.source = np.random.RandomState()
+
+
+_seeding = _Seeding()
 
 
 class PrototypeModel(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
@@ -43,15 +55,12 @@ class PrototypeModel(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn prototypes from the rows of `X` and their labels `y`."""
         self._check_parameters()
-        values, labels = validate_data(self, X, y, dtype=_FLOATS)
-        if labels.dtype.kind not in "iubU":  # whole numbers and text are classes, however many there are
-            check_classification_targets(labels)
-        classes, codes = np.unique(labels, return_inverse=True)
+        values, labels = self._checked(X, y)
+        classes = np.unique(labels)
         if len(classes) < 2:
             raise ValueError(f"{type(self).__name__} needs two classes or more, but y holds one class.")
-        self.classes_ = classes
-        seed = check_random_state(self.random_state).randint(2**31 - 1)
-        self.prototypes_, prototype_codes = self._train(values, codes, np.random.default_rng(seed))
+        self.classes_, codes = classes, np.searchsorted(classes, labels)
+        self.prototypes_, prototype_codes = self._train(values, codes, _generator(self.random_state))
         self.prototype_labels_ = classes[prototype_codes]
         self._class_starts = np.searchsorted(prototype_codes, np.arange(len(classes)))
         self._after_training(values, codes)
@@ -66,6 +75,15 @@ class PrototypeModel(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         """Each class's `relative_margins`, from -1 to 1. With two classes, only the second one's."""
         margins = self._by_block(X, relative_margins)
         return margins[:, 1] if len(self.classes_) == 2 else margins
+
+    def _checked(self, X: Any, y: Any) -> tuple[Array, Array]:
+        if _need_no_check(X, y) and not hasattr(self, "feature_names_in_"):
+            self.n_features_in_ = X.shape[1]
+            return X, y
+        values, labels = validate_data(self, X, y, dtype=_FLOATS)
+        if labels.dtype.kind not in _CLASS_KINDS:
+            check_classification_targets(labels)
+        return values, labels
 
     def _check_parameters(self) -> None:
         check_scalar(self.prototypes_per_class, "prototypes_per_class", Integral, min_val=1)
@@ -120,30 +138,32 @@ class CostModel(PrototypeModel):
         return weights / weights[codes].mean()
 
     def _after_training(self, X: Array, codes: Array) -> None:
-        rows = np.linspace(0, len(X) - 1, min(len(X), _TEMPERATURE_OBJECTS)).astype(int)
+        count = min(len(X), _TEMPERATURE_OBJECTS)
+        rows = np.arange(count) * (len(X) - 1) // (count - 1)
         margins = relative_margins(self._class_distances(X[rows]))
-        # Targets just short of certainty keep the inverse temperature finite on separable data.
-        doubt = 1 / (len(rows) + 1)
-        targets = np.full(margins.shape, doubt / margins.shape[1])
-        targets[np.arange(len(rows)), codes[rows]] += 1 - doubt
-
-        def loss(inverse_temperature: float) -> float:
-            # SciPy's log_softmax would add 6% to a short fit. These scores are too small to overflow.
-            scores = inverse_temperature * margins
-            return np.log(np.exp(scores, dtype=float).sum(axis=1)).sum() - np.vdot(targets, scores)
-
-        # The loss is convex, so the best value of the grid is the first that beats the next.
-        grid = _INVERSE_TEMPERATURES.tolist()
-        best = bisect_left(range(len(grid) - 1), True, key=lambda i: loss(grid[i]) <= loss(grid[i + 1]))
-        self.inverse_temperature_ = grid[best]
+        self.inverse_temperature_ = inverse_temperature(margins, codes[rows])
 
 
-def relative_margins(class_distances: Array) -> Array:
-    """(rival - own) / (rival + own) for each class, where the rival is the nearest other class."""
-    two_nearest = np.partition(class_distances, 1, axis=1)
-    nearest, second = two_nearest[:, :1], two_nearest[:, 1:2]
-    rival = np.where(class_distances == nearest, second, nearest)
-    return (rival - class_distances) / np.maximum(rival + class_distances, np.finfo(rival.dtype).tiny)
+def _need_no_check(X: object, y: object) -> bool:
+    """Whether scikit-learn's checks would pass them on as they are. They take a quarter of a small fit."""
+    return (
+        type(X) is np.ndarray
+        and type(y) is np.ndarray
+        and X.dtype in _FLOATS
+        and y.dtype.kind in _CLASS_KINDS
+        and X.ndim == 2
+        and X.size > 0
+        and y.shape == X.shape[:1]
+        and math.isfinite(X.min())
+        and math.isfinite(X.max())
+    )
+
+
+def _generator(random_state: Seed) -> np.random.Generator:
+    if isinstance(random_state, Integral):
+        _seeding.source.seed(random_state)
+        random_state = _seeding.source
+    return np.random.default_rng(check_random_state(random_state).randint(2**31 - 1))
 
 
 def check_choice(value: object, name: str, choices: Any) -> None:
@@ -155,5 +175,5 @@ def check_choice(value: object, name: str, choices: Any) -> None:
 def check_real(value: float, name: str, at_most: float | None = None) -> None:
     """Refuse a parameter that is not a finite number from zero to `at_most`."""
     check_scalar(value, name, Real, min_val=0, max_val=at_most)
-    if not np.isfinite(value):
+    if not math.isfinite(value):
         raise ValueError(f"{name} must be finite, not {value}.")

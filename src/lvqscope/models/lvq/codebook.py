@@ -1,4 +1,8 @@
-"""Prototypes laid out for the training loops, and the two things done to them: measuring and moving."""
+"""Prototypes laid out for the training loops, and the two things done to them: measuring and moving.
+
+The loops take features start:stop in whole `LANES`. So `start` is a multiple of that number, and from `stop`
+to the next multiple, examples and prototypes hold zeros, which change no distance.
+"""
 
 from typing import Any, NamedTuple
 
@@ -6,18 +10,19 @@ import numpy as np
 
 from lvqscope.core.arrays import Array
 from lvqscope.core.jit import tight_kernel
+from lvqscope.models.lvq.lanes import LANES, load, repeated, store, store_sums
 
 FIRST: Any = np.int64(0)
 """Position zero. Given a literal 0, Numba would compile a second copy of the kernel that is called."""
 
-_LANES = 16  # float32 values in the widest vector register
+_PLACE_BITS = 0xFFFFFFFF
 
 
 class Codebook(NamedTuple):
-    """Prototypes as rows and, if they are many, a copy as columns.
+    """Prototypes as rows and, if they are many and short, a copy as columns.
 
-    A sum along a row ends in a slow reduction, once for each prototype. That is no matter for a few
-    long rows, but with many short ones it is faster to advance all the sums together, column by column.
+    A sum along a row ends in a slow reduction, once for each prototype. That is no matter for long rows,
+    but with many short ones it is faster to advance all the sums together, column by column.
     """
 
     rows: Array
@@ -25,22 +30,25 @@ class Codebook(NamedTuple):
 
 
 def codebook_of(prototypes: Array) -> Codebook:
-    """Rows are padded with zeros, which change no distance, to whole vector registers."""
     count, width = prototypes.shape
     rows = aligned_zeros(count, width)
     rows[:, :width] = prototypes
-    if count < 2 * _LANES or 2 * count < width:
+    if count < 2 * LANES or width > min(count, 3 * LANES):
         return Codebook(rows, aligned_zeros(0, 0))
     columns = aligned_zeros(rows.shape[1], count)
     columns[:, :count] = rows.T
     return Codebook(rows, columns)
 
 
+def whole_lanes(width: int) -> int:
+    return -(-width // LANES) * LANES
+
+
 def aligned_zeros(rows: int, columns: int) -> Array:
     """A float32 matrix, widened until each row starts on a cache line, where vectors load twice as fast."""
-    columns = -(-columns // _LANES) * _LANES
-    spare = np.zeros(rows * columns + _LANES, np.float32)
-    first = -spare.ctypes.data % (4 * _LANES) // 4
+    columns = whole_lanes(columns)
+    spare = np.zeros(rows * columns + LANES, np.float32)
+    first = -spare.ctypes.data % (4 * LANES) // 4
     return spare[first : first + rows * columns].reshape(rows, columns)
 
 
@@ -58,54 +66,64 @@ def measure(book: Codebook, x: Array, start: int, stop: int, out: Array) -> None
 
 @tight_kernel
 def _measure_rows(rows: Array, x: Array, start: int, stop: int, out: Array) -> None:
-    last = len(rows) - 1
-    for a in range(0, len(rows), 4):  # four prototypes share each load of x
-        b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
-        sum_a = sum_b = sum_c = sum_d = np.float32(0)
-        for k in range(np.uint64(start), np.uint64(stop)):
-            sum_a += (x[k] - rows[a, k]) ** 2
-            sum_b += (x[k] - rows[b, k]) ** 2
-            sum_c += (x[k] - rows[c, k]) ** 2
-            sum_d += (x[k] - rows[d, k]) ** 2
-        out[a], out[b], out[c], out[d] = sum_a, sum_b, sum_c, sum_d
+    count, width = rows.shape
+    last = (count - 1) * width
+    for q in range(0, count, 4):  # four prototypes share each load of x
+        a = q * width
+        b, c, d = min(a + width, last), min(a + 2 * width, last), min(a + 3 * width, last)
+        sum_a = sum_b = sum_c = sum_d = repeated(0)
+        for k in range(start, stop, LANES):
+            values = load(x, k)
+            sum_a = sum_a + _squared(values - load(rows, a + k))
+            sum_b = sum_b + _squared(values - load(rows, b + k))
+            sum_c = sum_c + _squared(values - load(rows, c + k))
+            sum_d = sum_d + _squared(values - load(rows, d + k))
+        store_sums(out, q, (sum_a, sum_b, sum_c, sum_d))
 
 
 @tight_kernel
 def _measure_columns(columns: Array, x: Array, start: int, stop: int, out: Array) -> None:
-    for q in range(columns.shape[1]):
-        out[q] = 0
-    singles = start + (stop - start) % 4
-    for k in range(start, singles):
-        value = x[k]
-        for q in range(columns.shape[1]):
-            out[q] += (value - columns[k, q]) ** 2
-    for k in range(singles, stop, 4):  # four features share each load and store of the sums
-        a, b, c, d = x[k], x[k + 1], x[k + 2], x[k + 3]
-        for q in range(columns.shape[1]):
-            out[q] += (
-                (a - columns[k, q]) ** 2
-                + (b - columns[k + 1, q]) ** 2
-                + (c - columns[k + 2, q]) ** 2
-                + (d - columns[k + 3, q]) ** 2
-            )
+    count = columns.shape[1]
+    for q in range(0, count, LANES):
+        sums = repeated(0)
+        for k in range(start, stop):
+            sums = sums + _squared(repeated(x[np.uint64(k)]) - load(columns, k * count + q))
+        store(out, q, sums)
+
+
+@tight_kernel
+def _squared(values: Any) -> Any:
+    return values * values
 
 
 @tight_kernel
 def nearest(distances: Array, start: int, stop: int) -> int:
     """Where the first smallest of distances[start:stop] is. They are float32 and not negative."""
-    # Such floats sort like their bits, and a minimum of integers needs no branches.
-    best = np.int64(2**63 - 1)
+    return _least_key(distances, start, stop) & _PLACE_BITS
+
+
+@tight_kernel
+def nearest_outside(distances: Array, start: int, stop: int, count: int) -> int:
+    """The same among the first `count` but those."""
+    return min(_least_key(distances, FIRST, start), _least_key(distances, stop, count)) & _PLACE_BITS
+
+
+@tight_kernel
+def _least_key(distances: Array, start: int, stop: int) -> Any:
+    # Such floats sort like their bits. With the place in the last bits, a minimum finds it without branches.
+    least = np.int64(2**63 - 1)
     for q in range(np.uint64(start), np.uint64(stop)):
-        best = min(best, np.int64(np.float32(distances[q]).view(np.int32)) << 32 | np.int64(q))
-    return best & 0xFFFFFFFF  # type: ignore[return-value]
+        least = min(least, np.int64(np.float32(distances[q]).view(np.int32)) << 32 | np.int64(q))
+    return least
 
 
 @tight_kernel
 def move(book: Codebook, q: int, x: Array, start: int, stop: int, share: float) -> None:
     """Move features start:stop of prototype `q` by `share` of the way to `x`; away from it if negative."""
-    rows, step = book.rows, np.float32(share)
-    for k in range(np.uint64(start), np.uint64(stop)):
-        rows[q, k] += step * (x[k] - rows[q, k])
+    row, step = q * book.rows.shape[1], repeated(share)
+    for k in range(start, stop, LANES):
+        values = load(book.rows, row + k)
+        store(book.rows, row + k, values + step * (load(x, k) - values))
     mirror(book, q, start, stop)
 
 

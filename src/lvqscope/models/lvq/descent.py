@@ -16,16 +16,25 @@ from lvqscope.core.arrays import Array
 from lvqscope.core.jit import tight_kernel
 from lvqscope.models.distances import LEAST_COSINE
 from lvqscope.models.lvq.borrowing import borrowed
-from lvqscope.models.lvq.codebook import FIRST, Codebook, aligned_zeros, measure, mirror, move, nearest
+from lvqscope.models.lvq.codebook import (
+    Codebook,
+    aligned_zeros,
+    measure,
+    mirror,
+    move,
+    nearest,
+    nearest_outside,
+)
 
 _LONGEST_SHARE = 0.5  # of the way to the example: the gradient has no bound where distances vanish
 _TINY = 1e-30
 
 
 class Metric(NamedTuple):
-    """Component j is features bounds[j]:bounds[j + 1]. A Cauchy-Schwarz component has unit length."""
+    """Component j is features starts[j]:stops[j]. A Cauchy-Schwarz component has unit length."""
 
-    bounds: Array
+    starts: Array
+    stops: Array
     cauchy_schwarz: Array
     mean_distances: Array
     weights: Array
@@ -85,7 +94,8 @@ def descend(
         for j in range(len(metric.weights)):
             _step(book, own, x, metric, j, work.squared[j, own], importance * rate * work.slopes[j, 0])
             _step(book, rival, x, metric, j, work.squared[j, rival], importance * rate * work.slopes[j, 1])
-        _step_weights(metric.weights, work.slopes, importance * weight_rate)
+        if weight_rate:
+            _step_weights(metric.weights, work.slopes, importance * weight_rate)
     return mistakes
 
 
@@ -96,7 +106,8 @@ def _total_cost_slopes(pairs: Array, weights: Array, steepness: float, slopes: A
         own += weights[j] * pairs[j, 0]
         rival += weights[j] * pairs[j, 1]
     mu = (own - rival) / (own + rival)
-    factor = (1 - math.tanh(steepness * mu / 2) ** 2) * 2 / (own + rival) ** 2
+    tail = math.exp(np.float32(-steepness * abs(mu)))  # f′ = 4 tail / (1 + tail)², and tanh is slow
+    factor = 8 * tail / ((1 + tail) * (own + rival)) ** 2
     for j in range(len(weights)):
         slopes[j, 0] = factor * rival * weights[j]
         slopes[j, 1] = -factor * own * weights[j]
@@ -118,22 +129,28 @@ def _winners(
     book: Codebook, first: int, stop: int, metric: Metric, x: Array, work: Workspace
 ) -> tuple[int, int]:
     """The nearest of the prototypes first:stop, and the nearest of the others."""
+    for j in range(len(metric.weights)):
+        measure(book, x, metric.starts[j], metric.stops[j], work.squared[j])
+    totals = work.squared[0]  # one component ranks the prototypes by itself
+    if len(metric.weights) > 1:
+        totals = _totals(metric, work)
+    return nearest(totals, first, stop), nearest_outside(totals, first, stop, len(book.rows))
+
+
+@tight_kernel
+def _totals(metric: Metric, work: Workspace) -> Array:
     totals = work.totals
     for q in range(len(totals)):
         totals[q] = 0
     for j in range(len(metric.weights)):
         squared, factor = work.squared[j], np.float32(metric.weights[j] / metric.mean_distances[j])
-        measure(book, x, metric.bounds[j], metric.bounds[j + 1], squared)
         if metric.cauchy_schwarz[j]:
             for q in range(len(totals)):
                 totals[q] += factor * divergence(squared[q])
         else:
             for q in range(len(totals)):
                 totals[q] += factor * squared[q]
-    own = nearest(totals, first, stop)
-    for q in range(first, stop):
-        totals[q] = np.inf
-    return own, nearest(totals, FIRST, len(book.rows))
+    return totals
 
 
 @tight_kernel
@@ -165,7 +182,7 @@ def _scaled_distance(metric: Metric, j: int, squared: np.float32) -> float:
 @tight_kernel
 def _step(book: Codebook, q: int, x: Array, metric: Metric, j: int, squared: float, size: float) -> None:
     """Subtract `size` times the gradient of dⱼ from component j of prototype `q`."""
-    start, stop = metric.bounds[j], metric.bounds[j + 1]
+    start, stop = metric.starts[j], metric.stops[j]
     if not metric.cauchy_schwarz[j]:
         move(book, q, x, start, stop, _limited(2 * size))
         return

@@ -2,15 +2,15 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from lvqscope.core.arrays import Array
 from lvqscope.models.initialisation import class_clusters, group_means
 from lvqscope.models.lvq.base import CostModel, check_real
-from lvqscope.models.lvq.codebook import Codebook, aligned_zeros, codebook_of
-from lvqscope.models.lvq.components import KINDS
+from lvqscope.models.lvq.codebook import Codebook, aligned_zeros, codebook_of, whole_lanes
+from lvqscope.models.lvq.components import KINDS, Component
 from lvqscope.models.lvq.coordinates import row_blocks
 from lvqscope.models.lvq.descent import Cost, Metric, descend, workspace
 from lvqscope.models.lvq.schedules import ANNEALING, Plateau, pieces
@@ -33,6 +33,14 @@ class Recipe:
     weight_schedule: str = "linear"
 
 
+class _Part(NamedTuple):
+    kind: Component
+    outer: slice
+    """Its columns in the data."""
+    inner: slice
+    """Its columns in training, where each component starts on a multiple of the codebook's lanes."""
+
+
 class GradientModel(CostModel):
     """Prototypes trained by `descent.descend`."""
 
@@ -49,24 +57,21 @@ class GradientModel(CostModel):
 
     def _train(self, X: Array, codes: Array, rng: np.random.Generator) -> tuple[Array, Array]:
         recipe = self._recipe(X, codes)
-        bounds = np.cumsum((0, *recipe.widths))
-        columns = [slice(*pair) for pair in pairwise(bounds)]
-        self._components = [
-            (KINDS[kind](X[:, part]), part) for kind, part in zip(recipe.kinds, columns, strict=True)
-        ]
-        padded = aligned_zeros(*X.shape)
-        data = padded[:, : X.shape[1]]
-        for kind, part in self._components:
+        self._parts = _parts(X, recipe)
+        padded = aligned_zeros(len(X), self._parts[-1].inner.stop)
+        data = padded[:, : self._parts[-1].inner.stop]
+        for kind, outer, inner in self._parts:
             for rows in row_blocks(X):
-                data[rows, part] = kind.inward(X[rows, part])
+                data[rows, inner] = kind.inward(X[rows, outer])
 
         surveyed = rng.permutation(len(X))[:_SURVEYED_EXAMPLES]
         points = data[surveyed].astype(float)
         self._metric = Metric(
-            bounds,
+            np.array([part.inner.start for part in self._parts]),
+            np.array([part.inner.stop for part in self._parts]),
             np.array([kind == "cauchy_schwarz" for kind in recipe.kinds]),
             self._mean_distances(points),
-            np.full(len(columns), 1 / len(columns)),
+            np.full(len(self._parts), 1 / len(self._parts)),
         )
         prototype_codes = np.repeat(np.arange(len(self.classes_)), recipe.prototype_counts)
         start_positions = self._inward(self._outward(self._starts(data, codes, recipe, rng)))
@@ -116,35 +121,46 @@ class GradientModel(CostModel):
 
     def _mean_distances(self, points: Array) -> Array:
         means = np.array(
-            [kind.distances(points[:, part], points[:, part]).mean() for kind, part in self._components]
+            [kind.distances(points[:, inner], points[:, inner]).mean() for kind, _, inner in self._parts]
         )
-        return np.where(means > [kind.resolution for kind, _ in self._components], means, 1.0)
+        return np.where(means > [part.kind.resolution for part in self._parts], means, 1.0)
 
     def _starts(self, data: Array, codes: Array, recipe: Recipe, rng: np.random.Generator) -> Array:
         # Near a match, the Cauchy-Schwarz divergence is half the squared distance between unit vectors.
         factors = np.where(self._metric.cauchy_schwarz, 0.5, 1.0) / self._metric.mean_distances
-        balanced = (
-            data
-            if len(factors) == 1
-            else data * np.repeat(np.sqrt(factors), recipe.widths).astype(np.float32)
-        )
+        balanced = data
+        if len(factors) > 1:
+            widths = np.diff([*self._metric.starts, data.shape[1]])
+            balanced = data * np.repeat(np.sqrt(factors), widths).astype(np.float32)
         return group_means(data, class_clusters(balanced, codes, recipe.prototype_counts, rng))
 
     def _inward(self, X: Array) -> Array:
-        return np.hstack([kind.inward(X[:, part]) for kind, part in self._components])
+        points = np.zeros((len(X), self._parts[-1].inner.stop))
+        for kind, outer, inner in self._parts:
+            points[:, inner] = kind.inward(X[:, outer])
+        return points
 
     def _outward(self, points: Array) -> Array:
-        return np.hstack([kind.outward(points[:, part]) for kind, part in self._components])
+        return np.hstack([kind.outward(points[:, inner]) for kind, _, inner in self._parts])
 
     def _total_distances(self, points: Array, prototypes: Array) -> Array:
         totals = np.zeros((len(points), len(prototypes)))
         factors = self._metric.weights / self._metric.mean_distances
-        for (kind, part), factor in zip(self._components, factors, strict=True):
-            totals += factor * kind.distances(points[:, part], prototypes[:, part])
+        for (kind, _, inner), factor in zip(self._parts, factors, strict=True):
+            totals += factor * kind.distances(points[:, inner], prototypes[:, inner])
         return totals
 
     def _distances(self, X: Array) -> Array:
         return self._total_distances(self._inward(X), self._inward(self.prototypes_))
+
+
+def _parts(X: Array, recipe: Recipe) -> list[_Part]:
+    parts, outer, inner = [], slice(0), slice(0)
+    for kind, width in zip(recipe.kinds, recipe.widths, strict=True):
+        start = whole_lanes(inner.stop)
+        outer, inner = slice(outer.stop, outer.stop + width), slice(start, start + width)
+        parts.append(_Part(KINDS[kind](X[:, outer]), outer, inner))
+    return parts
 
 
 def _typical_distance(distances: Array, own_class: Array) -> float:

@@ -76,7 +76,7 @@ class HLVQ(GradientModel):
 
     @property
     def distance_factors_(self) -> Array:
-        units = np.array([kind.unit for kind, _ in self._components])
+        units = np.array([part.kind.unit for part in self._parts])
         return self.weights_ / self._metric.mean_distances / units**2
 
     @property

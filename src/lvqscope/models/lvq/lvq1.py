@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from lvqscope.core.arrays import Array
 from lvqscope.core.jit import tight_kernel
 from lvqscope.models.lvq.base import Seed
+from lvqscope.models.lvq.borrowing import borrowed
 from lvqscope.models.lvq.codebook import FIRST, Codebook, aligned_zeros, codebook_of, measure, move, nearest
 from lvqscope.models.lvq.coordinates import row_blocks
 from lvqscope.models.lvq.schedules import pieces
@@ -83,6 +84,7 @@ class _RandomOrder:
                 self._book,
                 task.prototype_codes,
                 self._data,
+                self._width,
                 task.codes,
                 order,
                 rate,
@@ -97,13 +99,14 @@ def _learn(
     book: Codebook,
     prototype_codes: Array,
     X: Array,
+    width: int,
     codes: Array,
     order: Array,
     rate: float,
     reach: float,
     distances: Array,
 ) -> None:
-    width = X.shape[1]
+    book, X, distances = Codebook(*borrowed(book)), borrowed(X), borrowed(distances)
     for example in order:
         x = X[example]
         measure(book, x, FIRST, width, distances)

@@ -101,7 +101,8 @@ class WinnerTakesAll(PrototypeModel):
             rate = first_rate * inverse_time(epoch, self.decay, self.decay_after)
             pauses = [step - self.n_steps_ for step in snapshot_steps]
             for used in learner.epoch(rate, pauses):
-                read[used] = True
+                if not read.all():  # in random order, they all are after one epoch
+                    read[used] = True
                 self.n_steps_ += len(used)
                 self._take_snapshot(task, learner, read)
             if plateau and plateau.reached(_error_on_labels_read(task, learner, read)):
