@@ -1,1 +1,1 @@
-"""Each stage against its fastest peer. Every module here has `races() -> Iterator[Race]`."""
+"""Each stage against its fastest peer. The module of each topic has `races() -> Iterator[Race]`."""

@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-TOPICS = ("models", "gmlvq", "features", "frames")
+TOPICS = ("steps", "fits", "features", "frames")
 
 # Before NumPy and OpenCV load, and for the peers that run in processes of their own.
 os.environ |= dict.fromkeys(
@@ -23,7 +23,7 @@ def main() -> None:
     for topic in sys.argv[1:] or TOPICS:
         for race in import_module(f"benchmarks.speed.{topic}").races():
             target = f"{race.target:.3g}×" + ("" if race.ratio >= race.target else ", missed")
-            times = _time(race.peer_seconds), _time(race.our_seconds), f"{race.ratio:,.1f}×"
+            times = _time(race.peer_seconds), _time(race.our_seconds), f"{race.ratio:,.2f}×"
             print("|", " | ".join([race.work, race.peer, *times, target, race.agreement]), "|", flush=True)
             if not race.agrees:
                 disagreements.append(race.work)

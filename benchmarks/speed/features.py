@@ -13,7 +13,7 @@ import numpy as np
 from cp_measure.core.numba.measureobjectintensitydistribution import get_radial_zernikes
 from cp_measure.core.numba.measuretexture import get_texture
 
-from benchmarks.speed.race import Race, best_seconds
+from benchmarks.speed.race import Race, in_turns, side
 from lvqscope.core.arrays import Array
 from lvqscope.detectors.rules.crop_outline import upright_ellipse
 from lvqscope.features.catalogue import (
@@ -52,18 +52,19 @@ def races() -> Iterator[Race]:
         textures = [list(get_texture(labels, mosaic, distance).values()) for distance in HARALICK_DISTANCES]
         return np.hstack([np.reshape(each, (4, _STATISTICS, _OBJECTS)).mean(axis=0).T for each in textures])
 
-    seconds, values = best_seconds(ours) / _OBJECTS, ours()
+    times = in_turns(side(ours), side(with_mahotas), side(with_cp_measure))
+    seconds, mahotas_seconds, cp_measure_seconds = np.divide(times, _OBJECTS)
+    values = ours()
     gap = _largest_gap(values, with_mahotas())
     agreement = f"all 50 values within {gap:.0e}"
-    yield Race(_WORK, "mahotas", seconds, best_seconds(with_mahotas) / _OBJECTS, 8, agreement, gap < 1e-5)
+    yield Race(_WORK, "mahotas", seconds, mahotas_seconds, 8, agreement, gap < 1e-5)
 
     # cp_measure defines the difference variance and the Zernike moments' disk in other ways.
     theirs = with_cp_measure()
     shared = np.flatnonzero(np.array(HARALICK_STATISTICS * len(HARALICK_DISTANCES)) != "difference_variance")
     gap = _largest_gap(values[:, shared], theirs[:, shared])
     agreement = f"the {len(shared)} values defined alike within {gap:.0e}"
-    peer_seconds = best_seconds(with_cp_measure) / _OBJECTS
-    yield Race(_WORK, "cp_measure with Numba", seconds, peer_seconds, 2, agreement, gap < 1e-4)
+    yield Race(_WORK, "cp_measure with Numba", seconds, cp_measure_seconds, 2, agreement, gap < 1e-4)
 
 
 def _mahotas(levels: Array) -> Array:

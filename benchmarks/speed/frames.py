@@ -2,6 +2,8 @@
 
 The script is told the polarity and the head length, and is spared the slow ways to do its steps: it estimates
 the background on a small copy, and warps each head once. It neither splits heads nor finds their front.
+We are told nothing, so our time includes the survey, which a data set needs once. The second race spreads it
+over as many frames as the whole set has.
 """
 
 from collections.abc import Iterator
@@ -13,12 +15,13 @@ from skimage import color, filters, measure, morphology, transform
 
 from benchmarks.real_data import DATA
 from benchmarks.segmentation import HEAD_LENGTHS, read_truth, score
-from benchmarks.speed.race import Race, best_seconds
+from benchmarks.speed.race import Race, in_turns, side
 from lvqscope.core.arrays import Array, Image
 from lvqscope.core.frames import Frame
 from lvqscope.detectors.heads.rules import HeadRules
 from lvqscope.detectors.interface import Examples
 from lvqscope.features.extract import extract
+from lvqscope.io.folders import survey_images
 from lvqscope.io.images import read_image
 from lvqscope.io.listing import list_images
 
@@ -35,8 +38,14 @@ def races() -> Iterator[Race]:
     folder = DATA / _SET / "frames"
     if not folder.is_dir():
         return
-    frames = {Path(name).name: read_image(folder / name) for name in list_images(folder)[::_STEP]}
-    rules = HeadRules.fit(Examples(lambda: map(Frame, frames.values()), HeadRules, _LENGTH))
+    names = list_images(folder)[::_STEP]
+    frames = {Path(name).name: read_image(folder / name) for name in names}
+    surveyed = [Frame(frames[Path(name).name]) for name in survey_images(names, "frames")]
+
+    def survey() -> HeadRules:
+        return HeadRules.fit(Examples(lambda: iter(surveyed), HeadRules))
+
+    rules = survey()
 
     def ours() -> list[Heads]:
         return [_our_heads(frame, rules) for frame in frames.values()]
@@ -50,15 +59,17 @@ def races() -> Iterator[Race]:
         return score(_SET, objects, read_truth(_SET, _STEP).drop(columns="angle"))["f1"]
 
     our_f1, peer_f1 = f1(ours()), f1(peer())
-    yield Race(
-        work="Frame to 19×35 patches, 1280×1024",
-        peer="a scikit-image script",
-        our_seconds=best_seconds(ours, repeats=3) / len(frames),
-        peer_seconds=best_seconds(peer, repeats=2) / len(frames),
-        target=3,
-        agreement=f"F1 {our_f1:.3f} against {peer_f1:.3f} on {len(frames)} real frames",
-        agrees=our_f1 >= peer_f1 - 0.01,
-    )
+    survey_seconds, our_seconds, peer_seconds = in_turns(side(survey), side(ours), side(peer))
+    for count in (len(frames), len(list_images(folder))):
+        yield Race(
+            work=f"Frame to 19×35 patches, 1280×1024, with the survey's share of {count} frames",
+            peer="a scikit-image script",
+            our_seconds=our_seconds / len(frames) + survey_seconds / count,
+            peer_seconds=peer_seconds / len(frames),
+            target=3,
+            agreement=f"F1 {our_f1:.3f} against {peer_f1:.3f} on {len(frames)} real frames",
+            agrees=our_f1 >= peer_f1 - 0.01,
+        )
 
 
 def _our_heads(frame: Image, rules: HeadRules) -> Heads:

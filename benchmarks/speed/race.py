@@ -1,8 +1,15 @@
 """One side-by-side measurement."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+
+Side = Callable[[int], float]
+"""Does its work so many times, and gives the processor seconds of them all."""
+
+_TURNS = 5
+_TURN_SECONDS = 0.1  # R's clock counts whole milliseconds
 
 
 @dataclass(frozen=True)
@@ -22,12 +29,20 @@ class Race:
         return self.peer_seconds / self.our_seconds
 
 
-def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:
-    """The least processor time of several calls, after one that compiles and warms the caches."""
-    work()
-    times = []
-    for _ in range(repeats):
+def side(work: Callable[[], object]) -> Side:
+    def seconds(repeats: int) -> float:
         start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+        for _ in range(repeats):
+            work()
+        return time.process_time() - start
+
+    return seconds
+
+
+def in_turns(*sides: Side) -> list[float]:
+    """Each side's seconds for doing its work once, in its best turn. All are compiled and warm by then."""
+    for each in sides:
+        each(1)
+    repeats = [math.ceil(_TURN_SECONDS / each(1)) for each in sides]
+    turns = [[each(count) / count for each, count in zip(sides, repeats, strict=True)] for _ in range(_TURNS)]
+    return [min(times) for times in zip(*turns, strict=True)]
