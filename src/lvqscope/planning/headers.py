@@ -37,14 +37,14 @@ def stated_pixel_size(image: Path, digests: Digests) -> float | None:
 
 
 def _megapixels(image: Path) -> float:
-    from lvqscope.io.images import open_frames
+    from lvqscope.io.formats import open_frames
 
     with open_frames(image) as planes:
         return sum(plane.width * plane.height for plane in planes) / 10**6
 
 
 def _pixel_size(image: Path) -> float | None:
-    from lvqscope.io.images import open_frames
+    from lvqscope.io.formats import open_frames
 
     with open_frames(image) as planes:
         return planes[0].pixel_size
