@@ -31,7 +31,7 @@ from roifile import ROI_TYPE, ImagejRoi
 from lvqscope.core.arrays import Array
 from lvqscope.core.errors import InputError
 from lvqscope.io.feature_table import read_feature_table
-from lvqscope.io.images import read_frames
+from lvqscope.io.images import FrameReader
 from lvqscope.io.labels import read_labels
 from lvqscope.io.mask_values import Mask, background_of
 from lvqscope.io.masks import objects_in, read_masks, take_census
@@ -225,7 +225,8 @@ def _read_mask(path: Path) -> object:
 
 
 def _read_image(path: Path) -> object:
-    return list(read_frames(path.parent, path.name))
+    with FrameReader(path.parent) as reader:
+        return [reader.read(ref) for ref in reader.refs(path.name)]
 
 
 def _tiff(pixels: Array, **options: Any) -> bytes:

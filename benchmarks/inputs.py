@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.evaluation.matching import match_labels
+from lvqscope.io.csv_out import write_csv
 from lvqscope.io.feature_table import read_feature_table
-from lvqscope.io.labels import read_labels, write_labels
+from lvqscope.io.labels import read_labels
 from lvqscope.io.listing import list_images
 
 ROWS = 1_000_000
@@ -36,7 +37,7 @@ def _labels(folder: Path, rng: np.random.Generator) -> None:
     objects = pd.DataFrame(rng.uniform(0, 1024, (ROWS, 2)).round(2), columns=["x", "y"]).assign(
         image=images * (ROWS // len(images)), page=1, length=35, width=18, angle=0, accepted=True, reason=""
     )
-    write_labels(file, objects.assign(label=rng.choice(["intact", "damaged"], ROWS), chosen=""))
+    write_csv(objects[["image", "x", "y"]].assign(label=rng.choice(["intact", "damaged"], ROWS)), file)
     labels = _timed("Read a million labels", lambda: read_labels(file, frames))
     _timed("Match them to a million objects", lambda: match_labels(objects, labels))
 

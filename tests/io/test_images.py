@@ -11,8 +11,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from lvqscope.core.errors import InputError
 from lvqscope.core.frames import Region
-from lvqscope.io.images import FrameReader, image_size, read_frames, read_image
+from lvqscope.io.images import FrameReader, image_size, read_image
 from lvqscope.io.listing import list_images
+from tests.io.reading import read_frames
 
 RNG = np.random.default_rng(0)
 GREY = RNG.integers(0, 256, (24, 40), np.uint8)

@@ -8,7 +8,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lvqscope.core.errors import InputError
-from lvqscope.io.labels import read_labels, write_labels
+from lvqscope.io.csv_out import write_csv
+from lvqscope.io.labels import read_labels
 
 IMAGES = ["007/one.png", "007/same.png", "NA/same.png", "NA/Zwei é.v2.png", "top.png"]
 
@@ -102,7 +103,7 @@ def test_a_bad_row_is_refused_by_its_line(read, row, message):
 def test_written_labels_come_back_exactly(tmp_path_factory, frames, texts):
     path = tmp_path_factory.mktemp("labels") / "labels.csv"
     labels = pd.DataFrame({"label": texts}).assign(image="top.png", x=1.125, y=-0.5, page=2, chosen="random")
-    write_labels(path, labels)
+    write_csv(labels, path)
     assert read_labels(path, frames)[labels.columns].to_dict("list") == labels.to_dict("list")
 
 

@@ -10,8 +10,9 @@ from pylibCZIrw.czi import create_czi
 from lvqscope.core.errors import InputError
 from lvqscope.core.reading import Reading
 from lvqscope.io import formats
-from lvqscope.io.images import FrameReader, read_frames
+from lvqscope.io.images import FrameReader
 from lvqscope.io.listing import list_images
+from tests.io.reading import read_frames
 
 MOVIE = np.random.default_rng(0).integers(0, 256, (3, 2, 24, 40), np.uint8)  # time, channel, rows, columns
 

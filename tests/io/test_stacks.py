@@ -10,7 +10,8 @@ from lvqscope.core.errors import InputError
 from lvqscope.core.frames import FrameRef, Region
 from lvqscope.core.reading import Reading
 from lvqscope.io import regions
-from lvqscope.io.images import FrameReader, read_frames, read_image
+from lvqscope.io.images import FrameReader, read_image
+from tests.io.reading import read_frames
 
 RNG = np.random.default_rng(0)
 LAYERS = RNG.integers(0, 256, (6, 24, 40), np.uint8)

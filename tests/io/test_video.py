@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose
 from lvqscope.core.errors import InputError
 from lvqscope.core.reading import Reading
 from lvqscope.io import video
-from lvqscope.io.images import FrameReader, read_frames
+from lvqscope.io.images import FrameReader
+from tests.io.reading import read_frames
 
 COUNT = 40
 VIDEOS = {

@@ -140,23 +140,10 @@ class FrameReader:
         return self._listed[folder].get(image, [])
 
 
-def read_frames(
-    folder: Path, image: str, reading: Reading = AS_THE_FILE_SAYS
-) -> Iterator[tuple[FrameRef, Image]]:
-    """Each frame in a file, whole, and decoded one at a time."""
-    with FrameReader(folder, reading) as reader:
-        for ref in reader.refs(image):
-            yield ref, reader.read(ref)
-
-
-def read_frame(folder: Path, frame: FrameRef, reading: Reading = AS_THE_FILE_SAYS) -> Image:
-    with FrameReader(folder, reading) as reader:
-        return reader.read(frame)
-
-
 def read_image(path: Path, page: int = 1, reading: Reading = AS_THE_FILE_SAYS) -> Image:
     """One frame; pages count from 1."""
-    return read_frame(path.parent, FrameRef(path.name, page), reading)
+    with FrameReader(path.parent, reading) as reader:
+        return reader.read(FrameRef(path.name, page))
 
 
 def image_size(path: Path) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""Labels as positions in images: read from a table or from annotation files, and written as a table."""
+"""Labels as positions in images: read from a table or from annotation files."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +11,7 @@ from lvqscope.core.detection import Mark
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import ANY_OBJECT, Marked
 from lvqscope.io.annotation_files import is_annotation_file, placed_marks
-from lvqscope.io.csv_out import map_text, unescape, write_csv
+from lvqscope.io.csv_out import map_text, unescape
 from lvqscope.io.image_names import ImageNames
 from lvqscope.io.listing import list_files, list_images
 from lvqscope.io.mask_names import without_tool_outputs
@@ -48,11 +48,6 @@ def read_labels(
     return labels
 
 
-def write_labels(path: Path, labels: pd.DataFrame) -> None:
-    """Replace `path` with these labels. They are on disk when this returns."""
-    write_csv(labels[["image", "x", "y", "label", "page", "chosen"]], path)
-
-
 def _only(labels: pd.DataFrame, keep: Sequence[str], path: Path) -> pd.DataFrame:
     own = labels["chosen"] == ""
     found = sorted(filter(None, labels.loc[own, "label"].unique()))
@@ -85,7 +80,7 @@ def _from_table(path: Path, images: ImageNames, in_full: bool) -> pd.DataFrame:
             "page": _pages(table),
             "x": x,
             "y": y,
-            # Only write_labels makes a `chosen` column, and what it wrote has no stray spaces to tidy.
+            # Only the labelling page makes a `chosen` column, and what it wrote has no stray spaces to tidy.
             "label": map_text(labels, class_name) if chosen is None else labels,
             "chosen": map_text(table.text(chosen), tidy),
             "source": [f"{file}, line {line}" for line in table.lines.tolist()],
