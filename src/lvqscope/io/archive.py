@@ -16,7 +16,12 @@ if TYPE_CHECKING:
 
 
 def write_archive(path: Path, entries: Mapping[str, Any]) -> None:
-    """Store arrays as they are, DataFrames by column, and the rest as JSON."""
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        np.savez(file, **as_arrays(entries))
+
+
+def as_arrays(entries: Mapping[str, Any]) -> dict[str, Any]:
+    """Arrays as they are, DataFrames by column, and the rest as JSON."""
     arrays: dict[str, Any] = {}
     for name, value in entries.items():
         if isinstance(value, np.ndarray):
@@ -25,8 +30,7 @@ def write_archive(path: Path, entries: Mapping[str, Any]) -> None:
             arrays |= _table_arrays(name, value)
         else:
             arrays[name] = _json_bytes(value)
-    with replacing(path) as temporary, temporary.open("wb") as file:
-        np.savez(file, **arrays)
+    return arrays
 
 
 class Archive:
