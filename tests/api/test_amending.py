@@ -62,7 +62,7 @@ def run(tmp_path):
     def run(own, marked, page=(), seen=False):
         """All objects, the accepted ones with their labels, the marks' outcomes, and the label problems."""
         files = written("own.csv", own, ""), written("page.csv", page, "random") if page else None
-        positions = read_positions(tmp_path, *files, (), marked)
+        positions = read_positions(FrameReader(tmp_path), *files, (), marked)
         detectors = Detectors(Flawed.fit(None), "rules", taught_with=[frame.content] * seen)
         amended, outcomes = amend(
             [frame], amendments_by_frame(positions, no_corrections()), detectors, FrameReader(tmp_path)

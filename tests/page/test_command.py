@@ -14,6 +14,7 @@ from lvqscope.api.amending import REMOVED
 from lvqscope.api.model_file import read_model
 from lvqscope.api.object_labels import object_labels
 from lvqscope.detectors.rejection import SPLIT_BY_MARKS
+from lvqscope.io.images import FrameReader
 from lvqscope.io.marks import read_positions
 from lvqscope.planning.config import load_config, parse_config
 from lvqscope.runner.labelling import files_of, gallery_of, inherited_classes, is_up_to_date, page_project
@@ -57,7 +58,7 @@ def test_the_pipeline_gets_the_pages_labels_beside_the_users_own(datasets, sourc
         tools.questions.answer(question.row, Answer("new", question.chosen), "")
         tools.questions.answer(corrected, Answer("corrected", "review"), gallery.own_labels[corrected])
 
-    positions = read_positions(dataset.path, dataset.own_labels, dataset.page_labels, (), None)
+    positions = read_positions(FrameReader(dataset.path), dataset.own_labels, dataset.page_labels, (), None)
     labels = object_labels(ObjectStore(dataset.results).found, positions)[0]["label"]
     assert question.row not in gallery.own_labels
     assert labels[labels != ""].to_dict() == gallery.own_labels | {

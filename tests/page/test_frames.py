@@ -85,7 +85,7 @@ def run(folder, files):
         labels, corrections = (file if file.exists() else None for file in (files.labels, files.corrections))
         frames, positions = (
             segmented(folder, detector),
-            read_positions(folder, None, labels, (), None, corrections),
+            read_positions(FrameReader(folder), None, labels, (), None, corrections),
         )
         amendments = amendments_by_frame(positions, read_corrections(corrections), classified)
         amended, outcomes = amend(frames, amendments, Detectors(detector, "rules"), FrameReader(folder))
@@ -203,7 +203,7 @@ def test_a_complete_frame_can_still_be_corrected(tools, folder, files):
     tools.frames.editor.put(0, *MISSED, "b")
     tools.frames.editor.put(0, *DEBRIS, "b")
     tools.frames.editor.remove(0, *DEBRIS)
-    positions = read_positions(folder, None, files.labels, (), None, files.corrections)
+    positions = read_positions(FrameReader(folder), None, files.labels, (), None, files.corrections)
     (marks,) = marks_by_frame(positions[positions["in_full"]]).values()
     assert [(mark.x, mark.y) for mark in marks] == [FOUND, MISSED]
 

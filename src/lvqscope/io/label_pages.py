@@ -1,7 +1,6 @@
 """Labels name a page of a file. Those on any plane of a focus stack belong to the stack's one frame."""
 
 from operator import attrgetter
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,6 @@ from lvqscope.core.frames import FrameRef
 from lvqscope.io.images import FrameReader
 from lvqscope.io.numbered_files import frame_part
 
-Labels = TypeVar("Labels", bound=pd.DataFrame | None)
-
 _IMAGE_AND_PAGE = attrgetter("image", "page")
 _SAME_OBJECT = 0.3
 """Marks on two planes mean one object if they lie closer than this share of the later one's box."""
@@ -21,13 +18,11 @@ _POINT_BOX = 25.0
 """In pixels: what stands in for the box of a point."""
 
 
-def on_frames(labels: Labels, reader: FrameReader) -> Labels:
+def on_frames(labels: pd.DataFrame, reader: FrameReader) -> pd.DataFrame:
     """`labels`, as `read_labels` gives them, with the `image` and `page` of their frames.
 
     An object that is marked alike in several planes keeps the first of those marks.
     """
-    if labels is None:
-        return labels
     planes = {image for image in labels["image"].unique() if frame_part(image, reader.reading)}
     planes.update(labels.loc[labels["page"] > 1, "image"].unique())
     frames = {

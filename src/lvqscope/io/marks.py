@@ -13,6 +13,8 @@ from lvqscope.core.frames import FrameRef
 from lvqscope.core.names import ANY_OBJECT, IN_FRAME, NOT_AN_OBJECT, Marked
 from lvqscope.io.corrections import MARKS, What, marks_of, read_corrections
 from lvqscope.io.csv_out import map_text
+from lvqscope.io.images import FrameReader
+from lvqscope.io.label_pages import on_frames
 from lvqscope.io.labels import read_labels
 from lvqscope.io.spelling import folded
 
@@ -23,17 +25,17 @@ FEWEST_CORRECTIONS = 10
 
 
 def read_positions(
-    folder: Path,
+    reader: FrameReader,
     labels: Path | None,
     page_labels: Path | None,
     keep: Sequence[str],
     marked: Marked | None,
     corrections: Path | None = None,
 ) -> pd.DataFrame | None:
-    """The user's own labels and the page's in one table, as `read_labels` gives it. None without either."""
-    own = [read_labels(labels, folder, keep, marked)] if labels else []
-    tables = own + ([read_labels(page_labels, folder, keep)] if page_labels else [])
-    positions = pd.concat(tables, ignore_index=True) if tables else None
+    """The user's own labels and the page's in one table, as `on_frames` gives it. None without either."""
+    own = [read_labels(labels, reader.folder, keep, marked)] if labels else []
+    tables = own + ([read_labels(page_labels, reader.folder, keep)] if page_labels else [])
+    positions = on_frames(pd.concat(tables, ignore_index=True), reader) if tables else None
     return with_complete_frames(positions, read_corrections(corrections))
 
 

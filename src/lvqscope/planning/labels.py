@@ -49,7 +49,8 @@ def marks_summary(
         files = own_label_sources(dataset) | from_page | images_read
         contents = {name: digests.of(file) for name, file in files.items()}
         code = code_stamp("lvqscope.io.marks", digests)
-        return digest([code, dataset.marked, dataset.keep_labels, dataset.detector, images, contents])
+        settings = [dataset.marked, dataset.keep_labels, dataset.detector, repr(dataset.reading)]
+        return digest([code, *settings, images, contents])
 
     if previous and previous["made_from"] == made_from(previous["images"]):
         return dict(previous)
@@ -60,12 +61,14 @@ def marks_summary(
 def _read_marks(dataset: Dataset, images: Sequence[str]) -> dict[str, Any]:
     # These are slow to load.
     from lvqscope.io.corrections import read_corrections
+    from lvqscope.io.images import FrameReader
     from lvqscope.io.marks import class_names, completed_work, geometry, read_positions, worth_learning
 
     corrections = dataset.saved_corrections
     page_labels = dataset.saved_page_labels if corrections else None
+    reader = FrameReader(dataset.path, dataset.reading)
     positions = read_positions(
-        dataset.path, dataset.own_labels, page_labels, dataset.keep_labels, dataset.marked, corrections
+        reader, dataset.own_labels, page_labels, dataset.keep_labels, dataset.marked, corrections
     )
     if positions is None:
         return {"images": []}

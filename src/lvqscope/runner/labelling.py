@@ -11,7 +11,6 @@ from lvqscope.api.model_file import read_model
 from lvqscope.core.errors import InputError
 from lvqscope.core.wording import counted
 from lvqscope.io.images import FrameReader
-from lvqscope.io.label_pages import on_frames
 from lvqscope.io.marks import read_positions
 from lvqscope.planning.config import Dataset
 from lvqscope.runner.workflow import run_workflow
@@ -40,8 +39,8 @@ def files_of(dataset: Dataset) -> Files:
 
 
 def gallery_of(dataset: Dataset, with_results: bool = False) -> Gallery:
-    own = read_positions(dataset.path, dataset.own_labels, None, dataset.keep_labels, dataset.marked)
-    own = on_frames(own, FrameReader(dataset.path, dataset.reading))
+    reader = FrameReader(dataset.path, dataset.reading)
+    own = read_positions(reader, dataset.own_labels, None, dataset.keep_labels, dataset.marked)
     may_learn = (
         dataset.detector != "rules"
         and not (dataset.masks or dataset.simulate)

@@ -9,7 +9,6 @@ from lvqscope.core.progress import progress
 from lvqscope.core.reading import Reading
 from lvqscope.io.corrections import read_corrections
 from lvqscope.io.images import FrameReader
-from lvqscope.io.label_pages import on_frames
 from lvqscope.io.marks import read_positions
 from lvqscope.workfiles.detectors import read_detectors
 from lvqscope.workfiles.segments import read_segments, write_segments
@@ -32,9 +31,7 @@ def amend_objects(
     classified: bool = True,
 ) -> None:
     reader = FrameReader(folder, reading)
-    positions = on_frames(
-        read_positions(folder, labels, page_labels, keep_labels, marked, corrections), reader
-    )
+    positions = read_positions(reader, labels, page_labels, keep_labels, marked, corrections)
     amendments = amendments_by_frame(positions, read_corrections(corrections), classified)
     frames = (
         frame

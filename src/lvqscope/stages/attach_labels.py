@@ -9,7 +9,6 @@ from lvqscope.core.progress import log
 from lvqscope.core.reading import Reading
 from lvqscope.io.csv_out import write_csv
 from lvqscope.io.images import FrameReader
-from lvqscope.io.label_pages import on_frames
 from lvqscope.io.marks import read_positions
 from lvqscope.workfiles.object_labels import write_object_labels
 from lvqscope.workfiles.objects import StoredObjects
@@ -30,8 +29,8 @@ def attach_labels(
     corrections: Path | None = None,
     reading: Reading,
 ) -> None:
-    positions = read_positions(folder, labels, page_labels, keep_labels, marked, corrections)
-    positions = on_frames(positions, FrameReader(folder, reading))
+    reader = FrameReader(folder, reading)
+    positions = read_positions(reader, labels, page_labels, keep_labels, marked, corrections)
     given, problems = object_labels(
         StoredObjects(index).found, positions, read_work_table(outcomes) if outcomes else None
     )

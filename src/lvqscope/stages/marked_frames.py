@@ -9,7 +9,6 @@ from lvqscope.core.names import Marked
 from lvqscope.core.reading import Reading
 from lvqscope.io import marks
 from lvqscope.io.images import FrameReader
-from lvqscope.io.label_pages import on_frames
 
 
 def read_lessons(
@@ -24,10 +23,12 @@ def read_lessons(
     corrections: Path | None = None,
 ) -> Lessons:
     """These jobs watch the marks' `geometry` and not the label files, so that a class reruns neither."""
-    positions = marks.read_positions(folder, labels, None, keep_labels, marked, corrections)
+    positions = marks.read_positions(
+        FrameReader(folder, reading), labels, None, keep_labels, marked, corrections
+    )
     if positions is None or marks.geometry(rows := positions[positions["in_full"]]) != geometry:
         raise InputError(f"The marks of {folder} were changed during the run. Run again.")
-    by_frame = marks.marks_by_frame(on_frames(rows, FrameReader(folder, reading)))
+    by_frame = marks.marks_by_frame(rows)
     return Lessons.of(
         folder,
         {ref: found for ref, found in by_frame.items() if (folder / ref.image).is_file()},
