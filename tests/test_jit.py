@@ -71,6 +71,14 @@ def test_an_edit_in_another_file_is_noticed(package, name, source, expected):
     assert [new_job(), new_job()] == [(expected, False), (expected, True)]
 
 
+@pytest.mark.parametrize(("suffix", "kept_bytes"), [("nbi", 0), ("nbc", 100)])
+def test_a_file_that_is_cut_short_is_made_again(package, suffix, kept_bytes):
+    new_job()
+    os.truncate(next(package.glob(f"__pycache__/caller.*.{suffix}")), kept_bytes)
+    jit._prepare.cache_clear()
+    assert [new_job(), new_job()] == [(21, False), (21, True)]
+
+
 def test_recompiling_takes_up_a_changed_constant(package):
     new_job()
     caller = sys.modules["toy_kernels.caller"]

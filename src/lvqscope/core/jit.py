@@ -1,18 +1,20 @@
 """The one way that this package compiles a loop.
 
-Numba keeps the machine code on disk (`cache=True`). Left to itself, that is unsafe in three ways:
+Numba keeps the machine code on disk (`cache=True`). Left to itself, that is unsafe in four ways:
 
 - It does not notice an edit to a callee or a constant in another file. So a kernel's files are named by a
   digest of every source that it may depend on, and of the processor.
 - It numbers a kernel's signatures through an unlocked index, so jobs that start together can store two under
   one number. So they take turns, under a file lock.
 - It fails if it cannot write. So where there is no room, each process compiles for itself.
+- It fails at every start on a file that a power cut or a copy has left short. So those are deleted.
 """
 
 import ast
 import hashlib
 import inspect
 import os
+import pickle
 import sys
 import tempfile
 import threading
@@ -58,7 +60,7 @@ def _compiled(function: Function, **options: Any) -> Function:
         compiled = numba.njit(cache=True, **_OPTIONS, **options)(function)
         if not is_jitted(compiled):  # under NUMBA_DISABLE_JIT
             return function
-        _check_room(compiled.stats.cache_path)
+        _prepare(compiled.stats.cache_path)
         _cached_kernels.add(compiled)
         return cast(Function, compiled)
     return cast(Function, numba.njit(**_OPTIONS, **options)(function))
@@ -89,10 +91,19 @@ def _imports(source: bytes) -> list[str]:
 
 
 @cache
-def _check_room(folder: str) -> None:
+def _prepare(folder: str) -> None:
     """Raise OSError if the folder cannot be locked or is full. Only a real write shows a spent quota."""
     with FileLock(Path(folder, _LOCK_NAME)), tempfile.TemporaryFile(dir=folder) as probe:
         probe.write(os.urandom(_ROOM_BYTES))
+        for file in Path(folder).glob("*.nb[ci]"):
+            if not _is_whole(file):
+                file.unlink()
+
+
+def _is_whole(file: Path) -> bool:
+    with file.open("rb") as content:
+        content.seek(max(file.stat().st_size - 1, 0))
+        return content.read() == pickle.STOP
 
 
 class _StoreInTurn(event.Listener, threading.local):
