@@ -52,6 +52,13 @@ def test_a_long_job_tells_how_far_it_has_come(account):
     assert account.progress == Progress(1, 2, "boar: Finding objects", "")
 
 
+def test_of_jobs_that_start_as_a_group_the_earliest_step_is_shown(account):
+    account.add_event({"kind": "finished", "job": 7})
+    for job, rule in enumerate(["describe_dataset", "predict_samples", "all"]):
+        account.add_event({"kind": "started", "job": job, "rule": rule, "dataset": "boar"})
+    assert account.progress.step == "boar: Counting each sample"
+
+
 @pytest.mark.parametrize(
     ("logged", "cause"),
     [

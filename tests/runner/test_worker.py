@@ -2,8 +2,9 @@
 
 import pytest
 
+from lvqscope.planning.jobs import Job
 from lvqscope.runner.worker import Worker
-from lvqscope.runner.workflow import snakemake_options
+from lvqscope.runner.workflow import snakemake_command
 from lvqscope.workfiles.sections import write_section
 
 
@@ -19,7 +20,7 @@ def write_report(worker, results, section):
     outputs = {"page": str(results / "report.html"), "summary": str(results / "summary.txt")}
     job = {"rule": "write_report", "wildcards": {}, "results": results, "code": "", "sources": {}}
     job |= {"settings": {"results": results, "version": "1"}, "inputs": {"sections": [str(section)]}}
-    return worker.run(job | {"outputs": list(outputs.values())}, outputs, str(results / "job.log"))
+    return worker.run(Job(**job, outputs=outputs), results / "job.log")
 
 
 def test_a_worker_runs_job_after_job_and_ends_with_the_first_that_fails(worker, tmp_path):
@@ -42,4 +43,4 @@ def test_a_killed_worker_fails_its_job(worker, tmp_path):
     [([], True), (["predict", "--cores=2"], True), (["--slurm"], False), (["--sdm", "conda"], False)],
 )
 def test_snakemake_runs_the_jobs_itself_if_it_is_told_how(arguments, has_workers):
-    assert ("--executor" in snakemake_options(None, arguments)) == has_workers
+    assert ("--executor" in snakemake_command(None, arguments)) == has_workers

@@ -26,7 +26,7 @@ class Job:
     """The user's files that it reads, each under the name by which it would show in a result."""
     inputs: Mapping[str, str | Sequence[str]]
     """What other jobs write for it, and a model from elsewhere."""
-    outputs: Sequence[str]
+    outputs: Mapping[str, str]
 
     @property
     def input_files(self) -> list[Path]:
@@ -38,6 +38,10 @@ class Job:
         sources = {name: digests.of(Path(file)) for name, file in self.sources.items()}
         inputs = [digests.of(file) for file in self.input_files]
         return digest([self.code, settings, sources, sorted(self.inputs), inputs])
+
+
+DECLARED: dict[Path, Job] = {}
+"""This process's jobs, by each of their outputs. Snakemake's interface tells an executor little more."""
 
 
 class Ledger:
@@ -86,7 +90,7 @@ class Ledger:
         return (
             receipt is not None
             and job is not None
-            and all(Path(file).is_file() for file in job.outputs)
+            and all(Path(file).is_file() for file in job.outputs.values())
             and all(self._is_settled(file) for file in job.input_files)
             and all(self._digests.of(self._results / name) == had for name, had in receipt.outputs.items())
             and job.origin(self._digests) == receipt.origin

@@ -18,7 +18,7 @@ from snakemake.io import ancient
 
 from lvqscope.core.errors import PROBLEM_MARK, InputError
 from lvqscope.planning.code import code_stamp
-from lvqscope.planning.jobs import Job, Ledger
+from lvqscope.planning.jobs import DECLARED, Job, Ledger
 from lvqscope.planning.receipts import Receipt, read_receipts, receipt_file
 from lvqscope.planning.run import Run
 from lvqscope.workfiles.places import MODEL
@@ -48,6 +48,7 @@ class Rules:
 
         def flagged_inputs(wildcards: Any) -> dict[str, Any]:
             job = self._job(rule, dict(wildcards))
+            DECLARED.update(dict.fromkeys(map(Path, job.outputs.values()), job))
             if self._run.on_a_node or not self._is_wanted(rule, job.wildcards):
                 return dict(job.inputs)
             if self._ledger.is_current(job):
@@ -124,7 +125,7 @@ class Rules:
             return [file for part in parts for file in ([part] if isinstance(part, str) else part)]
 
         _, settings, sources = self._settings[rule]
-        self._jobs[key] = Job(
+        self._jobs[key] = job = Job(
             rule,
             wildcards,
             self._run.config.results,
@@ -132,12 +133,12 @@ class Rules:
             {name: of(given) if callable(of) else getattr(dataset, of) for name, of in settings.items()},
             {name: str(file) for name, file in sources(given).items()} if sources else {},
             {name: files for name, patterns in self._reads[rule].items() if (files := filled(patterns))},
-            filled(list(getattr(self._rules, rule).output)),
+            {name: filled(pattern) for name, pattern in getattr(self._rules, rule).output.items()},
         )
-        return self._jobs[key]
+        return job
 
     def _prepare_to_rerun(self, job: Job) -> None:
-        outputs = [Path(file) for file in job.outputs]
+        outputs = [Path(file) for file in job.outputs.values()]
         try:
             self._ledger.check_outputs(outputs)
         except InputError as error:

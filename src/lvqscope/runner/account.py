@@ -6,7 +6,7 @@ from typing import Any
 
 from lvqscope.core.errors import PROBLEM_MARK
 from lvqscope.core.progress import WARNING_MARK, progress_in
-from lvqscope.runner.steps import step_of
+from lvqscope.runner.steps import place_of, step_of
 from lvqscope.workfiles.places import PAPER, REPORT, SUMMARY
 
 _PAGES = {"write_report": REPORT, "write_paper": PAPER}
@@ -43,7 +43,7 @@ class Account:
     def __init__(self) -> None:
         self._lines: list[str] = []
         self._rules: list[str] = []
-        self._running: dict[int, str] = {}
+        self._running: dict[int, tuple[int, str]] = {}
         self._failed: dict[int, tuple[str, list[Path]]] = {}
         self._errors: list[str] = []
         self._results, self._executing = Path(), False
@@ -64,16 +64,17 @@ class Account:
             case {"kind": "planned", "jobs": jobs} if self._executing:
                 self._total = jobs
             case {"kind": "started", "job": job, "rule": rule, "dataset": dataset} if self._executing:
-                self._running[job] = step_of(rule, dataset)
+                self._running[job] = place_of(rule), step_of(rule, dataset)
             case {"kind": "finished", "job": job} if self._executing:
                 self._running.pop(job, None)
                 self._failed.pop(job, None)  # a later attempt has succeeded
                 self._done, self._detail = self._done + 1, ""
             case {"kind": "failed", "job": job, "logs": logs}:
-                self._failed[job] = self._running.pop(job, ""), list(map(Path, logs))
+                self._failed[job] = self._running.pop(job, (0, ""))[1], list(map(Path, logs))
             case {"kind": "error", "message": message}:
                 self._errors.append(message)
-        self._step = next(filter(None, self._running.values()), self._step)  # the oldest job's
+        # The earliest, since a cluster's group of jobs is announced all at once.
+        self._step = min(self._running.values(), default=(0, ""))[1] or self._step
 
     @property
     def progress(self) -> Progress:

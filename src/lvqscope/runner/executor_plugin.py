@@ -1,15 +1,15 @@
 """An executor plugin for Snakemake, which gives jobs to workers where its own starts a script for each."""
 
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from threading import Condition
-from typing import Any
+from threading import Condition, Thread
 
 from snakemake_interface_executor_plugins.executors.base import SubmittedJobInfo
 from snakemake_interface_executor_plugins.executors.real import RealExecutor
+from snakemake_interface_executor_plugins.jobs import JobExecutorInterface
 from snakemake_interface_executor_plugins.settings import CommonSettings, ExecMode
 
+from lvqscope.planning.jobs import DECLARED
 from lvqscope.runner.worker import Worker
 
 _SECONDS_TO_START = 1
@@ -20,19 +20,16 @@ common_settings = CommonSettings(non_local_exec=False, implies_no_shared_fs=Fals
 
 class Executor(RealExecutor):
     def __post_init__(self) -> None:
-        self._threads = ThreadPoolExecutor(self.cores)
+        self._threads: list[Thread] = []  # the scheduler starts no more at once than there are cores
         self._freed = Condition()
         self._workers: list[Worker] = []
         self._busy: set[Worker] = set()
 
-    @property
-    def cores(self) -> int:
-        return self.workflow.resource_settings.cores
-
-    def run_job(self, job: Any) -> None:
+    def run_job(self, job: JobExecutorInterface) -> None:
         submitted = SubmittedJobInfo(job)
         self.report_job_submission(submitted)
-        self._threads.submit(self._run_and_report, submitted)
+        self._threads.append(thread := Thread(target=self._run_and_report, args=[submitted]))
+        thread.start()
 
     def _run_and_report(self, submitted: SubmittedJobInfo) -> None:
         try:
@@ -42,18 +39,17 @@ class Executor(RealExecutor):
         else:
             (self.report_job_success if succeeded else self.report_job_error)(submitted)
 
-    def _run(self, job: Any) -> bool:
+    def _run(self, job: JobExecutorInterface) -> bool:
         """What scripts/run_stage.py does, after what Snakemake does before a script."""
-        if not job.output:  # a rule that only names a target
+        outputs, logs = list(map(Path, job.output)), list(map(Path, job.log))
+        if not outputs:  # a rule that only names a target
             return True
-        for file in map(Path, [*job.output, *job.log]):
+        for file in outputs + logs:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.unlink(missing_ok=True)
         worker = self._take_worker()
         try:
-            return worker.run(
-                job.params.job, {name: str(f) for name, f in job.output.items()}, str(job.log[0])
-            )
+            return worker.run(DECLARED[outputs[0]], logs[0])
         finally:
             with self._freed:
                 self._busy.remove(worker)
@@ -71,7 +67,8 @@ class Executor(RealExecutor):
             return worker
 
     def shutdown(self) -> None:
-        self._threads.shutdown()
+        for thread in self._threads:
+            thread.join()
         for worker in self._workers:
             worker.close()
 
@@ -80,7 +77,11 @@ class Executor(RealExecutor):
             worker.kill()
         self.shutdown()
 
-    # These two are for commands that start Snakemake again, which this executor never gives.
+    # These three are for commands that start Snakemake again, which this executor never gives.
+
+    @property
+    def cores(self) -> int:
+        return 1
 
     def get_exec_mode(self) -> ExecMode:
         return ExecMode.SUBPROCESS

@@ -1,7 +1,6 @@
 """Joins the labelling page to a data set's config and to the workflow."""
 
 import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,7 +12,7 @@ from lvqscope.core.wording import counted
 from lvqscope.io.images import FrameReader
 from lvqscope.io.marks import read_positions
 from lvqscope.planning.config import Dataset
-from lvqscope.runner.workflow import run_workflow
+from lvqscope.runner.workflow import run_workflow, snakemake_command
 from lvqscope.store import ObjectStore
 from lvqscope.ui.checklist import Check, draw_checklist
 from lvqscope.ui.page.class_keys import class_keys, read_classes
@@ -70,15 +69,7 @@ def inherited_classes(dataset: Dataset) -> list[str]:
 
 def is_up_to_date(config: Path | None, target: str) -> bool:
     """By a dry run. Snakemake writes its answer to the standard output, which `run_workflow` leaves alone."""
-    command = [
-        sys.executable,
-        "-m",
-        "lvqscope",
-        "run",
-        *([str(config)] if config else []),
-        target,
-        "--dry-run",
-    ]
+    command = snakemake_command(config, [target, "--dry-run"])
     return b"Nothing to be done" in subprocess.run(command, capture_output=True, check=False).stdout
 
 

@@ -19,6 +19,11 @@ _STEPS = {
 _BY_RULE = {rule: step for step, rules in _STEPS.items() for rule in rules}
 
 
+def place_of(rule: str) -> int:
+    """How late in a run it comes."""
+    return [*_BY_RULE, rule].index(rule)
+
+
 def step_of(rule: str, dataset: str) -> str:
     """Empty for a rule that only names a target."""
     step = _BY_RULE.get(rule, "")

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from typing import Any
+from pathlib import Path
 
 import psutil
 
@@ -34,11 +34,11 @@ class Worker:
         )
         self.is_open = True
 
-    def run(self, job: dict[str, Any], outputs: dict[str, str], log: str) -> bool:
+    def run(self, job: Job, log: Path) -> bool:
         """Whether the job has succeeded. Afterwards, the worker may no longer be open."""
         assert self._process.stdin and self._process.stdout
         try:
-            pickle.dump((job, outputs, log), self._process.stdin)
+            pickle.dump((job, log), self._process.stdin)
             self._process.stdin.flush()
             succeeded, stays = True, pickle.load(self._process.stdout)
         except (EOFError, BrokenPipeError):
@@ -60,9 +60,9 @@ def _serve() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints is no reply
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         while True:
-            job, outputs, log = pickle.load(sys.stdin.buffer)
+            job, log = pickle.load(sys.stdin.buffer)
             start = time.process_time()
-            run_job(Job(**job), outputs, log, threads=1)
+            run_job(job, job.outputs, str(log), threads=1)
             was_short = time.process_time() - start < _LONG_JOB_SECONDS
             pickle.dump(was_short and psutil.Process().memory_info().rss < _MOST_BYTES, replies)
 

@@ -57,7 +57,7 @@ def _new_log(arguments: Sequence[str]) -> Path:
 @contextmanager
 def _snakemake(config: Path | None, arguments: Sequence[str]) -> Iterator["subprocess.Popen[str]"]:
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", "lvqscope.runner.launch", *snakemake_options(config, arguments)],
+        snakemake_command(config, arguments),
         stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="replace",
@@ -70,7 +70,7 @@ def _snakemake(config: Path | None, arguments: Sequence[str]) -> Iterator["subpr
             raise
 
 
-def snakemake_options(config: Path | None, arguments: Sequence[str]) -> list[str]:
+def snakemake_command(config: Path | None, arguments: Sequence[str]) -> list[str]:
     # The user's arguments come last, so that they win; the option before them takes one value only.
     ours = ["--configfile", str(config.absolute())] if config else []
     if "--slurm" in arguments:
@@ -81,4 +81,5 @@ def snakemake_options(config: Path | None, arguments: Sequence[str]) -> list[str
     if options <= _PLAIN_OPTIONS and "SNAKEMAKE_PROFILE" not in os.environ:
         ours += ["--executor", "lvqscope"]
     theirs = [argument for argument in arguments if argument != "--slurm"]
-    return [*ours, "--snakefile", str(PIPELINE / "Snakefile"), *theirs]
+    launch = [sys.executable, "-P", "-m", "lvqscope.runner.launch"]
+    return [*launch, *ours, "--snakefile", str(PIPELINE / "Snakefile"), *theirs]
