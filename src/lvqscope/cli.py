@@ -106,11 +106,11 @@ def label(options: argparse.Namespace) -> int:
     view = ""
     if options.check:
         if dataset.source == "table":
-            print(table_checklist(dataset, Check(options.check, options.within / 100, options.strict)))
+            print(table_checklist(dataset, Check(options.check, options.within / 100)))
             return 0
         require_sample(options.check, ObjectStore(dataset.results).objects)
-        aim = {"sample": options.check, "within": f"{options.within:g}", "strict": "1" * options.strict}
-        view = f"check?{urlencode(aim)}"
+        aim = {"sample": options.check, "within": f"{options.within:g}"}
+        view = f"check-sheets?{urlencode(aim)}"
     current = with_results or ((dataset.results / PREDICTIONS).exists() and is_up_to_date(file, "predict"))
     classes = [*options.classes, *inherited_classes(dataset)]
     serve(page_project(file, dataset, cores), current, options.port, not options.no_browser, classes, view)
@@ -190,7 +190,8 @@ def _parser() -> argparse.ArgumentParser:
         metavar="POINTS",
         help="the ± that --check aims at; default: %(default)s",
     )
-    page.add_argument("--strict", action="store_true", help="with --check: take nothing on the model's word")
+    # Every check is strict, but users' scripts may still ask for it.
+    page.add_argument("--strict", action="store_true", help=argparse.SUPPRESS)
     page.add_argument(
         "--cores", "-c", default="all", metavar="N", help="for the pipeline; default: %(default)s"
     )

@@ -77,17 +77,8 @@ def table_checklist(dataset: Dataset, check: Check) -> str:
     """A feature table has no pictures, so its user is told which rows to label."""
     if not (results := load_results(dataset.results)):
         raise InputError("There is no model to check yet. Label some objects first, or give a `model`.")
-    predictions = results.predictions
-    objects = ObjectStore(dataset.results).objects[["object_id"]].join(predictions.objects)
-    waiting = draw_checklist(
-        objects,
-        predictions.samples,
-        dataset.checks,
-        check,
-        bool(dataset.model),
-        dataset.not_counted,
-        dataset.seed,
-    )
+    objects = ObjectStore(dataset.results).objects[["object_id"]].join(results.predictions.objects)
+    waiting = draw_checklist(objects, dataset.checks, check, dataset.not_counted, dataset.seed)
     if waiting.empty:
         return f"{check.sample} needs no more labels for ±{100 * check.within:g} points. Call `lvqscope run`."
     return (

@@ -18,8 +18,6 @@ class Check:
     sample: str
     within: float
     """The ± that the shares should reach, as a share."""
-    strict: bool = False
-    """Whether to take nothing on the model's word."""
 
 
 def require_sample(name: str, objects: pd.DataFrame) -> None:
@@ -30,18 +28,16 @@ def require_sample(name: str, objects: pd.DataFrame) -> None:
 
 def draw_checklist(
     objects: pd.DataFrame,
-    shares: pd.DataFrame,
     file: Path,
     check: Check,
-    borrowed_model: bool,
     not_counted: Collection[str],
     seed: int,
     most: int | None = None,
 ) -> pd.Series:
     """Start the check, or extend it if its labels show the need. `file` keeps the plan.
 
-    `objects` and `shares` are as predictions.csv and samples.csv. Returns the `object_id` of the objects
-    that are still to be labelled, in random order. `most` is as for `plan_check`.
+    `objects` are as predictions.csv. Returns the `object_id` of those that are still to be labelled, in
+    random order. `most` is as for `plan_check`.
     """
     require_sample(check.sample, objects)
     objects = objects[objects["sample"] == check.sample]

@@ -78,8 +78,7 @@ class Samples:
             raise ConflictError(
                 "There are no results to check yet. Label some objects, and update the results."
             )
-        predictions = gallery.results.predictions
-        objects = gallery.objects[["object_id"]].join(predictions.objects)
+        objects = gallery.objects[["object_id"]].join(gallery.results.predictions.objects)
         objects = objects[objects["sample"] == check.sample]
         # Debris in marked frames has a label only in the results. But there, a video's labels have spread.
         objects["label"] = objects["label"].where(gallery.objects["moments"] == 1, "")
@@ -87,10 +86,8 @@ class Samples:
         with self._session.records.changing():
             waiting = draw_checklist(
                 objects.assign(label=labels),
-                predictions.samples,
                 self._session.records.checks.path,
                 check,
-                bool(gallery.model_classes),
                 gallery.not_counted,
                 gallery.seed,
                 _ROUND,
