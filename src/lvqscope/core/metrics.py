@@ -25,11 +25,11 @@ def balanced_accuracy(codes: Array, answers: Array) -> float:
     return float(recall_score(codes, answers, labels=np.unique(codes), average="macro"))
 
 
-def mean_interval(values: Array, groups: Array, seed: int = 0) -> tuple[float, float, float]:
+def mean_interval(values: Array, groups: Array) -> tuple[float, float, float]:
     """The mean and its 95% interval, resampling whole groups, because objects of one sample err together."""
     groups = dense(groups)
     sums, sizes = np.bincount(groups, values), np.bincount(groups)
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     draws = (rng.integers(len(sums), size=len(sums)) for _ in range(_RESAMPLES))
     low, high = np.quantile([sums[draw].sum() / sizes[draw].sum() for draw in draws], [0.025, 0.975])
     return float(np.mean(values)), float(low), float(high)
