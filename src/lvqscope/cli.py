@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import signal
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -15,6 +16,7 @@ from lvqscope.core.errors import PROBLEM_MARK, InputError
 from lvqscope.paths import PIPELINE
 from lvqscope.planning.config_file import read_settings
 from lvqscope.presets import PRESETS
+from lvqscope.runner.steps import TARGETS
 from lvqscope.runner.terminal import run_in_terminal
 from lvqscope.workfiles.places import PREDICTIONS
 
@@ -23,7 +25,6 @@ if TYPE_CHECKING:
     from lvqscope.planning.config import Config, Dataset
 
 DEFAULT_CONFIG = Path("config.yaml")
-TARGETS = ("segment", "features", "folds", "context", "train", "predict", "report", "paper")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -67,6 +68,7 @@ def init(options: argparse.Namespace) -> int:
 
 def run(arguments: list[str]) -> int:
     """The config is the YAML file among `arguments` that is no option's value; the rest is Snakemake's."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # which stops Snakemake too
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--directory", "-d", type=Path, default=Path())
     parser.add_argument("--configfile", "--configfiles", "--profile", "--workflow-profile", dest="other_yaml")

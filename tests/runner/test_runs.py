@@ -4,9 +4,12 @@ import re
 import sys
 
 import pytest
+from PIL import Image
 
+from lvqscope.core.errors import InputError
 from lvqscope.core.progress import WARNING_MARK
 from lvqscope.paths import PIPELINE
+from lvqscope.planning.run import Run
 from lvqscope.runner.account import Account, Progress
 from lvqscope.runner.events import send_event, split_event
 from lvqscope.runner.steps import step_of
@@ -70,8 +73,24 @@ def test_of_jobs_that_start_as_a_group_the_earliest_step_is_shown(account):
 def test_a_failed_job_gives_one_cause(account, tmp_path, logged, cause):
     (tmp_path / "job.log").write_text(logged)
     account.add_event({"kind": "error", "message": "CalledProcessError"})
-    account.add_event({"kind": "failed", "job": 7, "logs": [str(tmp_path / "job.log")]})
+    account.add_event({"kind": "failed", "job": 7, "log": str(tmp_path / "job.log"), "message": ""})
     assert re.match(cause, account.outcome(1, tmp_path).problem)
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [
+        ("Invalid account.\n    sbatch call:\n  sbatch -A x", "boar: Finding objects: Invalid account."),
+        ("", "boar: Finding objects could not start."),
+    ],
+)
+def test_a_job_that_a_cluster_refuses_is_not_said_to_lack_memory(account, tmp_path, message, cause):
+    account.add_event({"kind": "failed", "job": 7, "log": str(tmp_path / "job.log"), "message": message})
+    assert account.outcome(1, tmp_path).problem == cause
+
+
+def test_a_misspelt_target_is_named(table_config):
+    assert run_workflow(table_config, ["predcit"]).problem.endswith("target. Did you mean `predict`?")
 
 
 def test_without_a_report_the_jobs_warnings_are_the_summary(account, tmp_path):
@@ -93,3 +112,11 @@ def test_a_bad_table_shows_its_message_and_nothing_of_snakemakes(table_config, c
     assert run_in_terminal(table_config, ["features", "--quiet"]) == 1
     cause, log = capfd.readouterr().err.splitlines()
     assert cause.startswith("lvqscope: t.csv") and log.endswith(".lvqscope.log.)")
+
+
+def test_a_model_that_nothing_will_train_is_named(table_config):
+    Image.new("L", (9, 9)).save("a.png")
+    entry = {"preset": "pollen", "frames": "."}
+    settings = {"datasets": {"a": entry, "b": entry | {"model": "results/a/model.npz"}}}
+    with pytest.raises(InputError, match=r"datasets\.b: `model` is that of a, which has no labels"):
+        Run(settings, [], on_a_node=False)

@@ -1,9 +1,10 @@
 """The base of every group of settings that a user may give."""
 
-import difflib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
+
+from lvqscope.core.wording import suggestion
 
 
 class Settings(BaseModel):
@@ -19,10 +20,3 @@ def one_of(choices: Collection[str]) -> AfterValidator:
         return word
 
     return AfterValidator(check)
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of a message about a word that is not among the known ones."""
-    choices = sorted(known)
-    close = difflib.get_close_matches(word.lower(), choices, n=1)
-    return f"Did you mean `{close[0]}`?" if close else f"Choose from {', '.join(choices)}."

@@ -1,7 +1,9 @@
 """Numbers and lists as sentences need them."""
 
+import difflib
 import math
 import re
+from collections.abc import Iterable
 
 
 def percent(share: float, digits: int = 0) -> str:
@@ -29,3 +31,10 @@ def natural_key(name: str) -> tuple[list[str | int], str]:
     """Sorts "Boar 2" before "boar 10"."""
     parts = re.split(r"(\d{1,99})", name.casefold())
     return [int(part) if place % 2 else part for place, part in enumerate(parts)], name
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about a word that is not among the known ones."""
+    choices = sorted(known)
+    close = difflib.get_close_matches(word.lower(), choices, n=1)
+    return f"Did you mean `{close[0]}`?" if close else f"Choose from {', '.join(choices)}."

@@ -116,8 +116,8 @@ def load_config(path: Path | None) -> Config:
 def parse_config(raw: Mapping[Any, Any]) -> Config:
     """Check keys, values and paths, so that no job starts on a config that cannot work."""
     run = checked(raw)
-    if run.results.is_file():
-        raise InputError(f"Config, results: {run.results} is a file, and must be a folder.")
+    if file := next(filter(Path.is_file, [run.results, *run.results.parents]), None):
+        raise InputError(f"Config, results: {file} is a file, and must be a folder.")
     # Snakemake links two rules only if they spell a path the same way.
     trained = [run.results / name / MODEL for name, entry in run.datasets.items() if not entry.model]
     own_models = {model.resolve(): model for model in trained}

@@ -35,7 +35,9 @@ def read_settings(path: Path) -> dict[Any, Any]:
         raw = yaml.load(path.read_text(encoding="utf-8-sig"), _TextLoader)
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text. Save it again with that encoding.") from error
-    except (OSError, ValueError, yaml.YAMLError) as error:
+    except OSError as error:
+        raise InputError(f"{path} cannot be read as a config: {error.strerror}.") from error
+    except (ValueError, yaml.YAMLError) as error:
         raise InputError(f"{path} cannot be read as a config: {error}") from error
     except RecursionError as error:
         raise InputError(f"{path} cannot be read as a config: it is nested too deeply.") from error

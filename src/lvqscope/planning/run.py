@@ -45,6 +45,7 @@ class Run:
         self._started = time.time()
         for name in self.plans:
             self.learns_detector(name)  # for its error
+            self._require_model(self.config.datasets[name])
 
     def marked_images(self, name: str) -> list[str]:
         return self.plans[name].marks.get("images", [])
@@ -71,11 +72,15 @@ class Run:
         return [*self.plans[name].batches, *([LABELLED_BATCH] if has_labels else [])]
 
     def start(self) -> None:
-        self.config.results.mkdir(parents=True, exist_ok=True)
         try:
+            self.config.results.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
         except Timeout:
             sys.exit(f"{PROBLEM_MARK}Another run is writing to {self.config.results}. Wait for it to end.")
+        except OSError as error:
+            sys.exit(
+                f"{PROBLEM_MARK}Config, results: {self.config.results} cannot be written: {error.strerror}."
+            )
         for name, dataset in self.config.datasets.items():
             save_plan(dataset, self.plans[name])
 
@@ -87,10 +92,22 @@ class Run:
         for problem in sorted({text[text.index(PROBLEM_MARK) :] for text in texts if PROBLEM_MARK in text}):
             print(f"\n{problem}", file=sys.stderr)
 
+    def _require_model(self, dataset: Dataset) -> None:
+        maker = self._maker_of_model(dataset)
+        if maker and not (self.plans[maker.name].trains or (maker.results / MODEL).exists()):
+            raise InputError(
+                f"Config, datasets.{dataset.name}: `model` is that of {maker.name}, which has no labels to "
+                f"train it on. Leave {dataset.name} out until it has."
+            )
+
+    def _maker_of_model(self, dataset: Dataset) -> Dataset | None:
+        """The data set of this config whose model it applies."""
+        trainable = (other for other in self.config.datasets.values() if not other.model)
+        return next((other for other in trainable if dataset.model == other.results / MODEL), None)
+
     def _model_source(self, dataset: Dataset) -> Source | None:
-        for other in self.config.datasets.values():
-            if dataset.model == other.results / MODEL and not other.model:
-                return other.source
+        if maker := self._maker_of_model(dataset):
+            return maker.source
         return self.digests.derived(dataset.model, _trained_on) if dataset.model else None
 
     def _remembered_digests(self) -> Digests:

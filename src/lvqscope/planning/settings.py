@@ -9,7 +9,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from lvqscope.core.errors import InputError
 from lvqscope.core.names import Marked, Polarity
 from lvqscope.core.reading import MOST_CHANNELS_READ, Stacks
-from lvqscope.core.settings import Settings, one_of, suggestion
+from lvqscope.core.settings import Settings, one_of
+from lvqscope.core.wording import suggestion
 from lvqscope.detectors.table import SELECTABLE
 from lvqscope.features.catalogue import COMPONENTS
 from lvqscope.models.settings import ClassifierSettings

@@ -1,16 +1,20 @@
 """An account of one run, kept up from Snakemake's events and the lines that its jobs print."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from lvqscope.core.errors import PROBLEM_MARK
 from lvqscope.core.progress import WARNING_MARK, progress_in
-from lvqscope.runner.steps import place_of, step_of
+from lvqscope.core.wording import suggestion
+from lvqscope.runner.steps import TARGETS, place_of, step_of
 from lvqscope.workfiles.places import PAPER, REPORT, SUMMARY
 
 _PAGES = {"write_report": REPORT, "write_paper": PAPER}
 _BAD_OPTION = ": error: "
+_UNKNOWN_TARGET = re.compile(r"No rule to produce (.+) \(if you")
+_DETAILS = re.compile(r"\s*(sbatch call:|For further error details).*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -39,12 +43,24 @@ class Outcome:
     log: Path
 
 
+@dataclass(frozen=True)
+class _Failure:
+    step: str
+    log: Path
+    message: str
+    """The executor's, such as why a cluster has refused or ended the job. Mostly empty."""
+
+    @property
+    def logged(self) -> str:
+        return self.log.read_text(encoding="utf-8", errors="replace") if self.log.is_file() else ""
+
+
 class Account:
     def __init__(self) -> None:
         self._lines: list[str] = []
         self._rules: list[str] = []
         self._running: dict[int, tuple[int, str]] = {}
-        self._failed: dict[int, tuple[str, list[Path]]] = {}
+        self._failed: dict[int, _Failure] = {}
         self._errors: list[str] = []
         self._results, self._executing = Path(), False
         self._done, self._total, self._step, self._detail = 0, 0, "", ""
@@ -69,8 +85,8 @@ class Account:
                 self._running.pop(job, None)
                 self._failed.pop(job, None)  # a later attempt has succeeded
                 self._done, self._detail = self._done + 1, ""
-            case {"kind": "failed", "job": job, "logs": logs}:
-                self._failed[job] = self._running.pop(job, (0, ""))[1], list(map(Path, logs))
+            case {"kind": "failed", "job": job, "log": log, "message": message}:
+                self._failed[job] = _Failure(self._running.pop(job, (0, ""))[1], Path(log), message)
             case {"kind": "error", "message": message}:
                 self._errors.append(message)
         # The earliest, since a cluster's group of jobs is announced all at once.
@@ -93,23 +109,33 @@ class Account:
 
     def _problem(self, status: int) -> str:
         """What a job logged, or else what stopped the run before its jobs."""
-        logs = [
-            (step, file, file.read_text(encoding="utf-8", errors="replace") if file.is_file() else "")
-            for step, files in self._failed.values()
-            for file in files[:1]
-        ]
-        if told := {text.partition(PROBLEM_MARK)[2].strip() for *_, text in logs} - {""}:
-            return "\n".join(sorted(told))
-        for step, file, text in logs:
-            if "Traceback" in text:
-                return f"{step} failed with {text.strip().splitlines()[-1]}\nThe details are in {file}."
-        if logs:
-            return f"{logs[0][0]} was stopped without a message. It may have run out of memory or time."
+        if self._failed:
+            return _cause(list(self._failed.values()))
         if told_early := "".join(["\n", *self._lines]).partition(f"\n{PROBLEM_MARK}")[2]:
             return told_early.strip()
         if self._errors:
+            if unknown := _UNKNOWN_TARGET.search(self._errors[0]):
+                return (
+                    f"`{unknown[1]}` is neither a YAML file nor a target. {suggestion(unknown[1], TARGETS)}"
+                )
             return self._errors[0].strip()
         if status < 0:
             return f"The run was stopped by signal {-status}."
         said = "".join(self._lines)
         return said.rpartition(_BAD_OPTION)[2].strip()  # without the page of usage before it
+
+
+def _cause(failures: list[_Failure]) -> str:
+    """A cluster's group of jobs fails as a whole, so the one that has something to say counts."""
+    if told := {failure.logged.partition(PROBLEM_MARK)[2].strip() for failure in failures} - {""}:
+        return "\n".join(sorted(told))
+    for failure in failures:
+        if "Traceback" in failure.logged:
+            error = failure.logged.strip().splitlines()[-1]
+            return f"{failure.step} failed with {error}\nThe details are in {failure.log}."
+    for failure in failures:
+        if failure.message:
+            return f"{failure.step}: {_DETAILS.sub('', failure.message)}"
+    if started := [failure for failure in failures if failure.log.is_file()]:
+        return f"{started[0].step} was stopped without a message. It may have run out of memory or time."
+    return f"{failures[0].step} could not start."

@@ -31,7 +31,8 @@ class LogHandler(LogHandlerBase):
             case LogEvent.JOB_FINISHED:
                 send_event("finished", job=facts["job_id"])
             case LogEvent.JOB_ERROR:
-                send_event("failed", job=facts["jobid"], logs=[str(Path(f).absolute()) for f in facts["log"]])
+                log = str(Path(facts["log"][0]).absolute()) if facts["log"] else ""
+                send_event("failed", job=facts["jobid"], log=log, message=facts["rule_msg"] or "")
             case LogEvent.ERROR:
                 send_event("error", message=record.getMessage())
             case None if "results" in facts:

@@ -1,5 +1,7 @@
 """What each rule does, in a lab's words."""
 
+TARGETS = ("segment", "features", "folds", "context", "train", "predict", "report", "paper")
+
 _STEPS = {
     "Drawing simulated frames": ["simulate_frames"],
     "Looking at the images": ["survey_images"],

@@ -2,13 +2,16 @@
 
 import argparse
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from importlib.util import find_spec
 from pathlib import Path
 
+from lvqscope.core.errors import InputError
 from lvqscope.paths import PIPELINE
 from lvqscope.runner.account import Account, Outcome, Progress
 from lvqscope.runner.events import split_event
@@ -68,12 +71,18 @@ def _snakemake(config: Path | None, arguments: Sequence[str]) -> Iterator["subpr
         except KeyboardInterrupt:
             process.communicate()  # Ctrl+C has reached it too, and it has jobs to cancel
             raise
+        except SystemExit:
+            process.send_signal(signal.SIGINT)
+            process.communicate()
+            raise
 
 
 def snakemake_command(config: Path | None, arguments: Sequence[str]) -> list[str]:
     # The user's arguments come last, so that they win; the option before them takes one value only.
     ours = ["--configfile", str(config.absolute())] if config else []
     if "--slurm" in arguments:
+        if not find_spec("snakemake_executor_plugin_slurm"):
+            raise InputError('--slurm needs the `cluster` extra. Install lvqscope again, as ".[cluster]".')
         ours += ["--profile", str(PIPELINE / "profiles" / "slurm")]
     elif not any(argument.startswith("--profile") for argument in arguments):
         ours += ["--cores", "all"]
