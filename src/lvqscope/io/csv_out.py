@@ -26,8 +26,11 @@ def unescape(text: str) -> str:
     return text[1:] if text.startswith("'") and _NEEDS_ESCAPE.match(text) else text
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    """Write `table` without its index, atomically and in UTF-8, with its text and headers escaped."""
+def write_csv(table: pd.DataFrame, path: Path, start: bytes = b"") -> None:
+    """Write `table` without its index, atomically and in UTF-8, with its text and headers escaped.
+
+    The rows follow any `start`, which is what this function wrote for earlier rows with the same columns.
+    """
     safe = table.copy(deep=False)
     has_return = False
     for name in table.select_dtypes(exclude=["number", "bool"]):
@@ -37,7 +40,8 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     quoting = csv.QUOTE_NONNUMERIC if has_return else csv.QUOTE_MINIMAL
     safe.columns = [escape(str(name)) for name in table.columns]
     with replacing(path) as temporary:
-        safe.to_csv(temporary, index=False, encoding="utf-8", lineterminator="\n", quoting=quoting)
+        temporary.write_bytes(start)
+        safe.to_csv(temporary, mode="a", header=not start, index=False, lineterminator="\n", quoting=quoting)
 
 
 def map_text(column: pd.Series, change: Callable[[str], str]) -> pd.Series:

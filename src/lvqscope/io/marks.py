@@ -12,7 +12,6 @@ from lvqscope.core.detection import Mark
 from lvqscope.core.frames import FrameRef
 from lvqscope.core.names import ANY_OBJECT, IN_FRAME, NOT_AN_OBJECT, Marked
 from lvqscope.io.corrections import MARKS, What, marks_of, read_corrections
-from lvqscope.io.csv_out import map_text
 from lvqscope.io.images import FrameReader
 from lvqscope.io.label_pages import on_frames
 from lvqscope.io.labels import read_labels
@@ -70,7 +69,8 @@ def in_frames(rows: pd.DataFrame, frames: pd.DataFrame) -> Array:
 
 def in_complete_frames(positions: pd.DataFrame) -> Array:
     """For each row of `with_complete_frames`, whether its frame was completed on the page."""
-    return in_frames(positions, positions[positions["in_full"] & (positions["chosen"] == IN_FRAME)])
+    from_page = positions["in_full"].to_numpy(bool) & (positions["chosen"].to_numpy() == IN_FRAME)
+    return in_frames(positions, positions[from_page]) if from_page.any() else from_page
 
 
 def completed_work(page_labels: pd.DataFrame, corrections: pd.DataFrame) -> tuple[int, int]:
@@ -88,19 +88,20 @@ def worth_learning(frames: int, corrections: int) -> bool:
 
 def marks_by_frame(labels: pd.DataFrame) -> dict[FrameRef, list[Mark]]:
     """For each frame with labels, the places that hold an object, from the top down and each once."""
-    if labels.empty:
-        return {}
-    frames = labels[["image", "page"]].drop_duplicates().sort_values(["image", "page"])
-    marks: dict[tuple[str, int], list[Mark]] = {frame: [] for frame in frames.itertuples(False, None)}
-    places = _of_objects(labels).drop_duplicates(["image", "page", "x", "y"]).sort_values(["y", "x"])
-    for image, page, x, y, shape in places[["image", "page", "x", "y", "shape"]].itertuples(False, None):
-        marks[image, page].append(shape if isinstance(shape, Mark) else Mark(x, y))
-    return {FrameRef(*frame): found for frame, found in marks.items()}
+    marks: dict[tuple[str, int], dict[tuple[float, float], Mark]] = {}
+    columns = (labels[name].tolist() for name in ("image", "page", "x", "y", "shape"))
+    for image, page, x, y, shape, is_object in zip(*columns, _is_object(labels).tolist(), strict=True):
+        places = marks.setdefault((image, page), {})
+        if is_object:
+            places.setdefault((y, x), shape if isinstance(shape, Mark) else Mark(x, y))
+    return {
+        FrameRef(*frame): [places[at] for at in sorted(places)] for frame, places in sorted(marks.items())
+    }
 
 
 def class_names(labels: pd.DataFrame) -> set[str]:
     """In a form that is the same for every spelling."""
-    return {folded(label) for label in _of_objects(labels)["label"].unique() if label}
+    return {folded(label) for label in labels["label"][_is_object(labels)].unique() if label}
 
 
 def geometry(labels: pd.DataFrame) -> str:
@@ -113,6 +114,6 @@ def geometry(labels: pd.DataFrame) -> str:
     return digest.hexdigest()[:20]
 
 
-def _of_objects(labels: pd.DataFrame) -> pd.DataFrame:
-    denied = map_text(labels["label"], folded) == folded(NOT_AN_OBJECT)
-    return labels[~denied & np.isfinite(labels["x"])]
+def _is_object(labels: pd.DataFrame) -> Array:
+    denials = [name for name in labels["label"].unique() if folded(name) == folded(NOT_AN_OBJECT)]
+    return ~labels["label"].isin(denials).to_numpy() & np.isfinite(labels["x"].to_numpy(float))
