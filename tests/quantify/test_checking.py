@@ -100,7 +100,7 @@ def test_a_stored_check_gives_an_unfit_sample_its_share_while_its_objects_stay(t
         features + 4 * np.eye(8, dtype=np.float32)[0] + 2,
     )
     plan = plan_check(objects.assign(**apply(model, objects, features).objects), within=0.02)
-    write_checks(tmp_path / "checks.csv", plan.assign(trusted=False))
+    write_checks(tmp_path / "checks.csv", plan)
     checks, labelled = read_checks(tmp_path / "checks.csv"), objects.assign(label=answered(plan)["label"])
 
     assert set(shares(model, objects, features, checks=checks)["basis"]) == {"guess"}

@@ -54,6 +54,5 @@ def draw_checklist(
         waiting = plan.loc[plan["ask"] & (plan["label"] == ""), "object_id"]
         if len(waiting) or not answered.any():
             break
-    plan["trusted"] = False
     write_checks(file, plan if plans is None else pd.concat([plans[plans["sample"] != check.sample], plan]))
     return waiting.sample(frac=1, random_state=np.random.default_rng(seed))

@@ -8,7 +8,7 @@ from lvqscope.io.csv_out import map_text, unescape, write_csv
 from lvqscope.io.tables import read_table
 
 _TEXT = ["object_id", "sample", "predicted"]
-_FLAGS = ["trusted", "ask", "known"]
+_FLAGS = ["ask", "known"]
 CHECK_COLUMNS = [*_TEXT, "confidence", *_FLAGS]
 
 
