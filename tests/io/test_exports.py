@@ -3,6 +3,7 @@ from datetime import date, datetime
 from pathlib import PureWindowsPath
 from urllib.parse import unquote
 
+import cv2
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -59,6 +60,18 @@ def test_geojson_has_closed_counter_clockwise_rings_from_the_pixels_corner(tmp_p
     assert first["geometry"] == second["geometry"] == {"type": "Polygon", "coordinates": [ring]}
     assert first["properties"]["classification"] == {"name": '"x/%s'}
     assert second["properties"] == {"objectType": "annotation", "name": "s/a.tif#2", "page": 3}
+
+
+@pytest.mark.parametrize("radius", [6, 18, 150])
+def test_geojson_keeps_an_outlines_area_and_course_with_few_corners(radius, tmp_path):
+    turn = np.linspace(0, 2 * np.pi, 64, endpoint=False)
+    outline = 900 + radius * np.c_[np.cos(turn), 0.6 * np.sin(turn) + 0.1 * np.cos(3 * turn)]
+    write_outlines(tmp_path, "geojson", OBJECTS[:1], outline[None])
+    (feature,) = json.loads((tmp_path / "s/a.tif.geojson").read_text())["features"]
+    ring = np.float32(feature["geometry"]["coordinates"][0]) - 0.5
+    assert cv2.contourArea(ring) == pytest.approx(cv2.contourArea(np.float32(outline)), 2e-3)
+    assert max(abs(cv2.pointPolygonTest(ring, point, True)) for point in outline) < min(0.6, 0.03 * radius)
+    assert len(ring) < 25 or radius > 100
 
 
 def test_imagej_rois_are_polygons_on_their_page(tmp_path):

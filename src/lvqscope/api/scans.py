@@ -1,7 +1,7 @@
 """Find and measure a frame's objects block by block, with none lost or doubled where the blocks meet."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from lvqscope.api.segmenting import SegmentedFrame, content_hash, segment_frame
-from lvqscope.core.arrays import Image
+from lvqscope.core.arrays import Array, Image
 from lvqscope.core.detection import Detection, Mark
 from lvqscope.core.frames import Frame, FrameRef, MarkedFrame, Region
 from lvqscope.core.names import Source
@@ -29,6 +29,7 @@ _REACH = 2
 """How far from its centre an object is looked at, in its own lengths or typical ones."""
 _HASHED_WINDOWS, _HASHED_SIDE = 4, 256
 _MARKED_PIECE = 4096
+_MEASURED_AT_ONCE = 20_000
 
 
 def segment_in_blocks(ref: FrameRef, frame: LazyFrame, detector: Detector, source: Source) -> SegmentedFrame:
@@ -80,6 +81,22 @@ def frame_content(frame: LazyFrame) -> int:
     corners = [own[:2] for _, own in tiles(shape, max(shape) / _HASHED_WINDOWS, 0)]
     windows = [Region(x, y, x + _HASHED_SIDE, y + _HASHED_SIDE).within(frame.extent) for x, y in corners]
     return content_hash(np.array([[content_hash(frame.read(window)) for window in windows]]))
+
+
+def measured_in_blocks(
+    frame: LazyFrame,
+    objects: Sequence[Detection],
+    object_length: float,
+    measure: Callable[[Image, Sequence[Detection]], Mapping[str, Array]],
+) -> Iterator[dict[str, Array]]:
+    """The arrays of `measure`, with a row for each object, for one run of the objects after another."""
+    for start in range(0, len(objects), _MEASURED_AT_ONCE):
+        run = objects[start : start + _MEASURED_AT_ONCE]
+        by_block = [
+            (rows, measure(pixels, own)) for rows, pixels, own in close_ups(frame, run, object_length)
+        ]
+        order = np.argsort(np.concatenate([rows for rows, _ in by_block]))
+        yield {name: np.concatenate([one[name] for _, one in by_block])[order] for name in by_block[0][1]}
 
 
 def close_ups(

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from lvqscope.core.detection import OUTLINE_POINTS, Detection
 from lvqscope.core.frames import Frame, FrameRef
 from lvqscope.core.names import Source
 from lvqscope.core.polygons import perimeters, pixel_perimeters, signed_areas
+from lvqscope.core.rounding import OUTLINE_STEP, rounded
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.quality import sharpness
 
@@ -33,7 +34,7 @@ class SegmentedFrame:
 
 
 def segment_frame(ref: FrameRef, frame: Frame, detector: Detector, source: Source) -> SegmentedFrame:
-    found = detector.detect(frame)
+    found = [replace(one, outline=rounded(one.outline, OUTLINE_STEP)) for one in detector.detect(frame)]
     focus = np.nan if source == "crops" else sharpness(frame.pixels, found, detector)
     return SegmentedFrame(
         ref, frame.pixels.shape[:2], content_hash(frame.pixels), focus, dict(enumerate(found))

@@ -5,16 +5,20 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
+import cv2
 import numpy as np
 import pandas as pd
 from roifile import ROI_TYPE, ImagejRoi
 
 from lvqscope.core.arrays import Array
-from lvqscope.core.polygons import signed_areas
 from lvqscope.io.file_names import file_name
 
 _TO_CORNER = 0.5
 """Both count from the first pixel's corner, and lvqscope from its centre."""
+_TOLERANCE, _RELATIVE_TOLERANCE = 0.5, 0.015
+"""How far a GeoJSON polygon may cut corners: the lesser of these pixels and this share of the area's root."""
+_FEATURE = '{"type":"Feature","geometry":{"type":"Polygon","coordinates":[[%s]]},"properties":%s}'
+_compact_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def write_outlines(folder: Path, kind: str, objects: pd.DataFrame, outlines: Array) -> None:
@@ -22,25 +26,32 @@ def write_outlines(folder: Path, kind: str, objects: pd.DataFrame, outlines: Arr
     suffix, write = _FORMATS[kind]
     image = Path(objects["image"].iloc[0])
     (folder / image.parent).mkdir(parents=True, exist_ok=True)
-    write(folder / image.parent / f"{file_name(image.name)}{suffix}", objects, outlines + _TO_CORNER)
+    write(folder / image.parent / f"{file_name(image.name)}{suffix}", objects, outlines)
 
 
 def _write_geojson(path: Path, objects: pd.DataFrame, outlines: Array) -> None:
-    # RFC 7946 wants rings closed and counter-clockwise. One format string is four times as quick as `json`.
-    rings = np.where(signed_areas(outlines)[:, None, None] < 0, outlines[:, ::-1], outlines)
-    rings = np.concatenate([rings, rings[:, :1]], axis=1)
-    points = ",".join(["[%.2f,%.2f]"] * rings.shape[1])
-    feature = (
-        '{"type":"Feature","geometry":{"type":"Polygon","coordinates":[[' + points + ']]},"properties":%s}'
-    )
     with path.open("w", encoding="utf-8") as file:
         file.write('{"type":"FeatureCollection","features":[')
         for row, (name, page, kind) in enumerate(_facts(objects)):
             properties = {"objectType": "annotation", "name": name, "page": page}
             properties |= {"classification": {"name": kind}} if kind else {}
             file.write(",\n" if row else "\n")
-            file.write(feature % (*rings[row].ravel().tolist(), json.dumps(properties)))
+            ring = _ring(outlines[row])
+            # One format string is four times as quick as `json`.
+            points = ",".join(["[%.2f,%.2f]"] * len(ring)) % tuple(ring.ravel().tolist())
+            file.write(_FEATURE % (points, _compact_json(properties)))
         file.write("\n]}\n")
+
+
+def _ring(outline: Array) -> Array:
+    """Closed and counter-clockwise, as RFC 7946 wants, with the outline's area and just enough corners."""
+    area = cv2.contourArea(corners := outline.astype(np.float32), oriented=True)
+    corners = corners[::-1] if area < 0 else corners
+    fewer = cv2.approxPolyDP(corners, min(_TOLERANCE, _RELATIVE_TOLERANCE * abs(area) ** 0.5), closed=True)
+    if remaining := cv2.contourArea(fewer):
+        centre = np.array(cv2.mean(fewer)[:2])
+        corners = centre + (fewer[:, 0] - centre) * abs(area / remaining) ** 0.5
+    return np.concatenate([corners, corners[:1]]) + _TO_CORNER
 
 
 def _write_rois(path: Path, objects: pd.DataFrame, outlines: Array) -> None:
@@ -48,7 +59,7 @@ def _write_rois(path: Path, objects: pd.DataFrame, outlines: Array) -> None:
     with ZipFile(path, "w") as archive:
         for (name, page, kind), outline in zip(_facts(objects), outlines, strict=True):
             label = f"{name.rpartition('#')[2]} {kind}".strip()
-            roi = ImagejRoi.frompoints(outline, name=label)
+            roi = ImagejRoi.frompoints(outline + _TO_CORNER, name=label)
             roi.roitype, roi.position = ROI_TYPE.POLYGON, page if is_stack else 0
             archive.writestr(ZipInfo(f"{file_name(label)}.roi"), roi.tobytes())
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from lvqscope.api.applying import table_columns
 from lvqscope.api.model_file import read_model
 from lvqscope.api.object_tables import rows_as_objects
@@ -10,7 +12,7 @@ from lvqscope.core.errors import InputError
 from lvqscope.core.names import TABLE_COMPONENT
 from lvqscope.core.progress import log
 from lvqscope.io.feature_table import read_feature_table
-from lvqscope.workfiles.feature_batch import write_features
+from lvqscope.workfiles.feature_batch import THUMBNAILS, write_features
 from lvqscope.workfiles.object_index import write_index, write_object_tables
 from lvqscope.workfiles.places import TABLE_BATCH
 
@@ -37,9 +39,7 @@ def import_table(
     for note in table.notes:
         log.info("%s", note)
     objects, images = rows_as_objects(table, default_sample)
-    no_thumbnails = [b""] * len(objects)
-    write_features(
-        to_features, {TABLE_COMPONENT: table.values}, {TABLE_COMPONENT: table.columns}, no_thumbnails
-    )
+    rows = {TABLE_COMPONENT: table.values, THUMBNAILS: np.zeros(len(objects), "S1")}
+    write_features(to_features, {TABLE_COMPONENT: table.columns}, [rows])
     write_object_tables(objects, images, to_objects, to_images)
     write_index(to_index, objects, images, [TABLE_BATCH], table.notes)

@@ -48,6 +48,4 @@ def segment_batch(
             return (segment_frame(ref, frame, detector, source) for ref, frame in masked)
         return (segment_in_blocks(ref, reader.lazy(ref), detector, source) for ref in reader.refs(image))
 
-    write_segments(
-        to_segments, [one for image in progress(images, f"Segmenting {folder}") for one in frames(image)]
-    )
+    write_segments(to_segments, chain.from_iterable(map(frames, progress(images, f"Segmenting {folder}"))))

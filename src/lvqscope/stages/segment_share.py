@@ -29,8 +29,8 @@ def segment_share(
         (ref, one) for ref in reader.refs(image) for one in blocks(reader.extent(ref), detector.object_length)
     ]
     own = work[share * len(work) // shares : (share + 1) * len(work) // shares]
-    found = [
+    found = (
         segment_block(ref, reader.lazy(ref), block, detector, "frames")
         for ref, block in progress(own, f"Segmenting {folder / image}")
-    ]
+    )
     write_segments(to_blocks, found)

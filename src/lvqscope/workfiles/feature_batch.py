@@ -1,41 +1,59 @@
-"""One batch of features: a matrix for each component, the columns' names, and a thumbnail for each row."""
+"""One batch of features: the columns' names, and each object's components, thumbnail and acrosome."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from lvqscope.core.arrays import Array, Features, prefixed
-from lvqscope.io.archive import Archive, write_archive
+from lvqscope.core.arrays import Array, Features
+from lvqscope.core.rounding import FEATURE_STEPS
+from lvqscope.features.catalogue import PATCH_SHAPE
+from lvqscope.workfiles.packed import PackedArchive, packing
+from lvqscope.workfiles.packing import FixedPoint
+
+THUMBNAILS, ACROSOMES = "thumbnails", "acrosomes"
+
+_FIXED = {name: FixedPoint(step) for name, step in FEATURE_STEPS.items()}
+_FIXED["patch"] = FixedPoint(FEATURE_STEPS["patch"], PATCH_SHAPE, smooth_along=(0, 1))
 
 
 def write_features(
-    path: Path,
-    features: Features,
-    columns: Mapping[str, Sequence[str]],
-    thumbnails: Sequence[bytes],
-    acrosomes: Array | None = None,
+    path: Path, columns: Mapping[str, Sequence[str]], runs: Iterable[Mapping[str, Array]]
 ) -> None:
-    """`acrosomes` is as `measure_acrosomes` gives it. The rows of a table have none."""
-    entries = {"columns": columns, "thumbnails": np.array(thumbnails, dtype=bytes), "acrosomes": acrosomes}
-    write_archive(path, entries | prefixed("features", features))
-
-
-def read_features(path: Path, components: Sequence[str]) -> Features:
-    with Archive(path) as archive:
-        return {name: archive[f"features/{name}"] for name in components}
+    """Each run of rows has the components, `THUMBNAILS` and, but for a table, `ACROSOMES`."""
+    with packing(path, _FIXED) as archive:
+        archive.write({"columns": columns})
+        for run in runs:
+            archive.append(run)
 
 
 def read_column_names(path: Path) -> dict[str, list[str]]:
-    with Archive(path) as archive:
+    with PackedArchive(path) as archive:
         return archive.value("columns")
 
 
-def read_thumbnails(path: Path) -> Array:
-    with Archive(path) as archive:
-        return archive["thumbnails"]
+def read_row_count(path: Path) -> int:
+    with PackedArchive(path) as archive:
+        return archive.row_count
 
 
-def read_acrosomes(path: Path) -> Array:
-    with Archive(path) as archive:
-        return archive["acrosomes"]
+def read_features(path: Path, components: Sequence[str], slots: Array) -> Features:
+    with PackedArchive(path) as archive:
+        if not len(slots):
+            columns = archive.value("columns")
+            return {name: np.empty((0, len(columns[name])), np.float32) for name in components}
+        return {name: archive.rows(name, slots) for name in components}
+
+
+def read_thumbnails(path: Path, part: int | None = None) -> Array:
+    """Those of one part of the rows, or of all."""
+    with PackedArchive(path) as archive:
+        return (
+            np.concatenate([*archive.parts(THUMBNAILS)]) if part is None else archive.part(THUMBNAILS, part)
+        )
+
+
+def read_acrosomes(path: Path, slots: Array) -> Array:
+    """As `measure_acrosomes` gives them."""
+    with PackedArchive(path) as archive:
+        return archive.rows(ACROSOMES, slots)

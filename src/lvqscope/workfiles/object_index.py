@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from lvqscope.api.object_tables import IMAGE_COLUMNS, public_columns
-from lvqscope.io.archive import Archive, write_archive
 from lvqscope.io.csv_out import write_csv
+from lvqscope.workfiles.packed import PackedArchive, write_packed
 
 
 def write_object_tables(
@@ -21,12 +21,12 @@ def write_index(
     path: Path, objects: pd.DataFrame, images: pd.DataFrame, batches: Sequence[str], notes: Sequence[str]
 ) -> None:
     """`objects` and `images` are as `object_tables` gives them."""
-    write_archive(path, {"objects": objects, "images": images, "batches": batches, "notes": notes})
+    write_packed(path, {"objects": objects, "images": images, "batches": batches, "notes": notes})
 
 
 def read_index(path: Path) -> tuple[pd.DataFrame, pd.DataFrame, list[str], list[str]]:
     """Objects, frames, the batches' names, and notes for the report."""
-    with Archive(path) as archive:
+    with PackedArchive(path) as archive:
         return (
             archive.table("objects"),
             archive.table("images"),

@@ -4,18 +4,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from lvqscope.io.archive import Archive, write_archive
+from lvqscope.workfiles.packed import PackedArchive, write_packed
 
 
 def write_object_labels(path: Path, labels: pd.DataFrame, problems: pd.DataFrame) -> None:
-    write_archive(path, {"labels": labels, "problems": problems})
+    write_packed(path, {"labels": labels, "problems": problems})
 
 
 def read_object_labels(path: Path) -> pd.DataFrame:
-    with Archive(path) as archive:
+    with PackedArchive(path) as archive:
         return archive.table("labels")
 
 
 def read_label_problems(path: Path) -> pd.DataFrame:
-    with Archive(path) as archive:
+    with PackedArchive(path) as archive:
         return archive.table("problems")

@@ -1,7 +1,7 @@
 """A data set's objects with their features and outlines, read a batch at a time."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +11,11 @@ from lvqscope.core.arrays import Array, Features
 from lvqscope.core.detection import OUTLINE_POINTS
 from lvqscope.workfiles.feature_batch import read_acrosomes, read_column_names, read_features, read_thumbnails
 from lvqscope.workfiles.object_index import read_index
+from lvqscope.workfiles.packed import PART
 from lvqscope.workfiles.segments import read_outlines
 
 _OUTLINES_AT_ONCE = 50_000
+_PARTS_OF_THUMBNAILS = 100
 
 
 class StoredObjects:
@@ -25,6 +27,7 @@ class StoredObjects:
         """`features` and `segments` have a file for each batch, or none if they are not needed."""
         self.found, self.images, self.batches, self.notes = read_index(index)
         self._features, self._segments = features, segments
+        self._thumbnails = lru_cache(_PARTS_OF_THUMBNAILS)(read_thumbnails)
         accepted = self.found["accepted"]
         self.objects = self.found if accepted.all() else self.found[accepted].reset_index(drop=True)
 
@@ -41,29 +44,31 @@ class StoredObjects:
         names = components or self.components
         features = {name: np.empty((len(rows), len(self.columns[name])), np.float32) for name in names}
         for batch, places, slots in self.by_batch(rows):
-            for name, matrix in read_features(self._features[batch], names).items():
-                features[name][places] = matrix[slots]
+            for name, matrix in read_features(self._features[batch], names, slots).items():
+                features[name][places] = matrix
         return features
 
     def thumbnails(self, rows: Sequence[int] | Array) -> list[bytes]:
         """Each object as a small, aligned JPEG; empty for the rows of a table."""
-        pictures = np.empty(len(rows), dtype=object)
-        for batch, places, slots in self.by_batch(rows):
-            pictures[places] = read_thumbnails(self._features[batch])[slots].tolist()
-        return pictures.tolist()
+        pictures = {row: self.thumbnail(row) for row in sorted(rows)}  # neighbours are stored together
+        return [pictures[row] for row in rows]
+
+    def thumbnail(self, row: int) -> bytes:
+        part, place = divmod(self.objects["slot"].iat[row], PART)
+        return bytes(self._thumbnails(self._features[self.objects["batch"].iat[row]], part)[place])
 
     def acrosomes(self) -> Array:
         """Of all `objects`, as `measure_acrosomes` gives them."""
         measured = np.empty((len(self.objects), 2), np.float32)
         for batch, places, slots in self.by_batch(np.arange(len(measured))):
-            measured[places] = read_acrosomes(self._features[batch])[slots]
+            measured[places] = read_acrosomes(self._features[batch], slots)
         return measured
 
     def outlines(self, found: pd.DataFrame) -> Array:
         """The outlines of some rows of `found` or `objects`."""
         outlines = np.empty((len(found), OUTLINE_POINTS, 2), np.float32)
         for batch, places in found.groupby("batch").indices.items():
-            outlines[places] = read_outlines(self._segments[batch])[found["detection"].to_numpy()[places]]
+            outlines[places] = read_outlines(self._segments[batch], found["detection"].to_numpy()[places])
         return outlines
 
     def by_image(self, found: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Array]]:

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from lvqscope.api.prediction import Predictions
-from lvqscope.io.archive import Archive, write_archive
+from lvqscope.workfiles.packed import PackedArchive, write_packed
 
 
 def write_predictions(path: Path, predictions: Predictions) -> None:
-    write_archive(path, vars(predictions))
+    write_packed(path, vars(predictions))
 
 
 def read_predictions(path: Path) -> Predictions:
-    with Archive(path) as archive:
+    with PackedArchive(path) as archive:
         return Predictions(archive.table("objects"), archive.table("samples"), archive["suspects"])
