@@ -55,8 +55,8 @@ def object_tables(
         crop_class(image, class_folders, places) if source == "crops" else "" for image in images["image"]
     ]
     images = images.assign(**time_series(objects, images, source == "frames" and stacks != "fields"))
-    for column in ("image", "page", "sample", "label", "content", "moment", "moments"):
-        objects[column] = images[column].to_numpy()[objects["frame"]]
+    of_frames = images[["image", "page", "sample", "label", "content", "moment", "moments"]]
+    objects = pd.concat([objects, of_frames.take(objects["frame"].to_numpy()).reset_index(drop=True)], axis=1)
     objects["cell"] = first_sightings(objects, images)
     objects["object_id"] = _identifiers(objects, objects.pop("added"), source)
     if (sizes := pixel_sizes(images, pixel_size)) is not None:
@@ -115,15 +115,25 @@ def _concatenated(
         shown.append(pd.DataFrame(frames))
         frames_before += len(frames["image"])
     objects, images = pd.concat(found, ignore_index=True), pd.concat(shown, ignore_index=True)
-    again = images.duplicated(["image", "page"]).to_numpy()
-    objects["amended"] = again[objects["frame"]]
-    objects["frame"] = images.groupby(["image", "page"]).ngroup().to_numpy()[objects["frame"]]
-    objects["added"] = objects["amended"] & ~objects.duplicated(["frame", "number"])
-    objects = objects.drop_duplicates(["frame", "number"], keep="last")
-    return (
-        objects.sort_values(["frame", "number"], ignore_index=True),
-        images[~again].sort_values(["image", "page"], ignore_index=True),
+    # NumPy, since pandas' own steps would take a tenth of the time that one frame is analysed in.
+    names = pd.factorize(images["image"], sort=True)[0]
+    _, shown_first, frame_of = np.unique(
+        _pairs(names, images["page"]), return_index=True, return_inverse=True
     )
+    showing = objects["frame"].to_numpy()
+    amended, frame = shown_first[frame_of[showing]] != showing, frame_of[showing]
+    keys = _pairs(frame, objects["number"])
+    first = np.unique(keys, return_index=True)[1]
+    last = len(keys) - 1 - np.unique(keys[::-1], return_index=True)[1]
+    objects = objects.take(last).assign(
+        frame=frame[last], amended=amended[last], added=amended[last] & (first == last)
+    )
+    return objects.reset_index(drop=True), images.take(shown_first).reset_index(drop=True)
+
+
+def _pairs(first: Array, second: pd.Series) -> Array:
+    """One number that sorts as these two do."""
+    return first.astype(np.int64) << 32 | second.to_numpy(np.int64)
 
 
 def _identifiers(objects: pd.DataFrame, added: pd.Series, source: Source) -> list[str]:

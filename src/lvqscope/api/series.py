@@ -11,44 +11,46 @@ from lvqscope.detectors.series import continues_series
 from lvqscope.detectors.tracking import follow
 
 
-def time_series(objects: pd.DataFrame, images: pd.DataFrame, recognise: bool) -> pd.DataFrame:
+def time_series(objects: pd.DataFrame, images: pd.DataFrame, recognise: bool) -> dict[str, Array]:
     """Each frame's `series`, its `moment` in it, from 0, and the series' number of `moments`.
 
     A series has the name of its first frame. A still frame has none, and is its own only moment.
     `images` has the known series, in order. With `recognise`, others are told from the accepted `objects`.
     A frame `repeats` if it has the objects of the one before, but too few to prove a series.
     """
-    file_order = map(natural_key, images["image"])
-    keys = list(zip(images["series"], images["moment"], file_order, images["page"], strict=True))
-    ordered = images.iloc[sorted(range(len(keys)), key=keys.__getitem__)]
-    known = (ordered["series"] != "").to_numpy()
-    continues = known & _as_before(ordered[["series"]])
-    repeats = np.zeros(len(images), bool)
-    if recognise:
-        alike = ordered[["series", "sample", "rows", "columns"]].assign(
-            folder=ordered["image"].map(posixpath.dirname)
-        )
+    files, pages, series = (images[name].to_numpy() for name in ("image", "page", "series"))
+    keys = list(zip(series, images["moment"], map(natural_key, files), pages, strict=True))
+    order = np.array(sorted(range(len(keys)), key=keys.__getitem__), int)
+    places, known = np.argsort(order), series[order] != ""
+    continues, repeats = known & _as_before(series[order]), np.zeros(len(images), bool)
+    if recognise and len(images) > 1:
+        sizes, folders = images[["columns", "rows"]].to_numpy(), np.array([*map(posixpath.dirname, files)])
+        alike = (series, images["sample"].to_numpy(), *sizes.T, folders)
         accepted = objects[objects["accepted"]]
         recognised, repeats = continues_series(
             accepted[["x", "y"]].to_numpy(),
             accepted["length"].to_numpy(),
-            ordered.index.get_indexer(accepted["frame"]),
-            ordered[["columns", "rows"]].to_numpy(),
-            ~known & _as_before(alike),
+            places[accepted["frame"]],
+            sizes[order],
+            ~known & np.all([_as_before(column[order]) for column in alike], axis=0),
         )
         continues |= recognised
-    names = ordered["image"].mask(
-        ordered["page"] > 1, ordered["image"] + ", page " + ordered["page"].map(str)
-    )
-    runs = names.groupby(np.cumsum(~continues))
-    moments = runs.transform("size")
-    columns = {"series": runs.transform("first").where(moments > 1, ""), "moment": runs.cumcount()}
-    return pd.DataFrame(columns).assign(moments=moments, repeats=repeats).sort_index()
+    starts, runs = np.flatnonzero(~continues), np.cumsum(~continues)[places] - 1
+    names = [f"{files[row]}, page {pages[row]}" if pages[row] > 1 else files[row] for row in order[starts]]
+    moments = np.bincount(runs)[runs]
+    return {
+        "series": np.where(moments > 1, np.array(names, object)[runs], ""),
+        "moment": places - starts[runs],
+        "moments": moments,
+        "repeats": repeats[places],
+    }
 
 
 def first_sightings(objects: pd.DataFrame, images: pd.DataFrame) -> Array:
     """For each object, the row in which its cell was first seen. Both tables have `time_series`' columns."""
     firsts = np.arange(len(objects))
+    if not images["moment"].any():
+        return firsts
     sightings = objects[objects["accepted"] & (objects["moments"] > 1)]
     for _, own in sightings.groupby(images["series"].to_numpy()[sightings["frame"]]):
         size = images.loc[own["frame"].iloc[0], ["columns", "rows"]].to_numpy(float)
@@ -76,8 +78,8 @@ def series_notes(objects: pd.DataFrame, images: pd.DataFrame) -> list[str]:
     return notes
 
 
-def _as_before(table: pd.DataFrame) -> Array:
-    return table.eq(table.shift()).all(axis=1).to_numpy()
+def _as_before(values: Array) -> Array:
+    return (values == np.roll(values, 1)) & (np.arange(len(values)) > 0)
 
 
 def stills(count: int) -> dict[str, Array]:

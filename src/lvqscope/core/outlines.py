@@ -9,6 +9,7 @@ import numpy as np
 
 from lvqscope.core.arrays import Array
 from lvqscope.core.detection import OUTLINE_POINTS, Detection, Mark
+from lvqscope.core.jit import kernel
 
 # Small masks are enlarged to about this many pixels before tracing, so that the outline has no steps.
 _TRACING_SIZE = 128
@@ -35,10 +36,29 @@ def corner_of(bbox: tuple[int, ...]) -> Array:
 
 def evenly_spaced(points: Array) -> Array:
     """`OUTLINE_POINTS` points at equal distances along a closed polygon."""
-    closed = np.concatenate([points, points[:1]]) @ np.array([1, 1j])
-    travelled = np.concatenate([[0], np.cumsum(np.abs(np.diff(closed)))])
-    spaced = np.interp(np.arange(OUTLINE_POINTS) * (travelled[-1] / OUTLINE_POINTS), travelled, closed)
-    return spaced.astype(np.complex64).view(np.float32).reshape(-1, 2)
+    spaced = np.empty((OUTLINE_POINTS, 2), np.float32)
+    _space_evenly(np.array(points, float, order="C"), np.empty(len(points)), spaced)
+    return spaced
+
+
+@kernel
+def _space_evenly(points: Array, sides: Array, spaced: Array) -> None:
+    count, perimeter = len(points), 0.0
+    for side in range(count):
+        end = side + 1 - count
+        sides[side] = math.sqrt(
+            (points[end, 0] - points[side, 0]) ** 2 + (points[end, 1] - points[side, 1]) ** 2
+        )
+        perimeter += sides[side]
+    side, passed = 0, 0.0
+    for place in range(len(spaced)):
+        wanted = place * perimeter / len(spaced)
+        while side < count - 1 and passed + sides[side] <= wanted:
+            passed += sides[side]
+            side += 1
+        share = (wanted - passed) / sides[side] if sides[side] else 0.0
+        for axis in range(2):
+            spaced[place, axis] = (1 - share) * points[side, axis] + share * points[side + 1 - count, axis]
 
 
 def measure(outline: Array) -> Detection:
@@ -49,8 +69,17 @@ def measure(outline: Array) -> Detection:
     moments = cv2.moments(outline)
     x, y = moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
     angle = math.degrees(-0.5 * math.atan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"])) % 180
-    length, width = np.ptp(outline @ axes(angle).T, axis=0)
-    return Detection(x, y, float(length), float(width), angle, outline)
+    return Detection(x, y, _extent(outline, angle), _extent(outline, angle - 90), angle, outline)
+
+
+@kernel
+def _extent(outline: Array, angle: float) -> float:
+    cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    least, most = math.inf, -math.inf
+    for point in range(len(outline)):
+        along = outline[point, 0] * cosine - outline[point, 1] * sine
+        least, most = min(least, along), max(most, along)
+    return most - least
 
 
 def axes(angle: float) -> Array:

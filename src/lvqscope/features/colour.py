@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from lvqscope.core.arrays import Array, Image, median
+from lvqscope.core.jit import kernel
 from lvqscope.core.windows import aligned_window
 from lvqscope.features.catalogue import COLOUR_PERCENTILES, PROFILE_SLICES, ZONES
 from lvqscope.features.view import ObjectView, Views
@@ -13,18 +14,44 @@ from lvqscope.features.view import ObjectView, Views
 # Columns: the mean of the channels, red against green, blue against both.
 _OPPONENTS = np.array([[1 / 3, 1, -0.5], [1 / 3, -1, -0.5], [1 / 3, 0, 1]], np.float32)
 _LIGHTNESS_ONLY = np.array([[1, 0, 0]], np.float32)
+_ZONE_COUNT = len(ZONES)
 
 
 def colour(views: Views) -> Array:
     """The mean in each zone, then percentiles and the spread over the whole object."""
-    rows, squares = [], _against_background(views, [view.thinned_square(2) for view in views])
-    for view, pixels in zip(views, squares, strict=True):
-        zones = view.zones[::2, ::2]
-        means = [cv2.mean(pixels, (zones == zone + 1).view(np.uint8))[:3] for zone in range(len(ZONES))]
-        inside = np.sort(_channels(pixels, zones > 0) if zones.any() else pixels[0].T)
-        percentiles = inside[:, np.array(COLOUR_PERCENTILES) * inside.shape[1] // 100].T
-        rows.append(np.concatenate([means, percentiles, [np.sqrt(inside.std(axis=1))]], axis=None))
-    return np.array(rows)
+    squares = _against_background(views, [view.thinned_square(2) for view in views])
+    measures = np.empty((len(views), len(ZONES) + len(COLOUR_PERCENTILES) + 1, squares.shape[-1]))
+    for view, pixels, own in zip(views, squares, measures, strict=True):
+        zones = np.ascontiguousarray(view.zones[::2, ::2])
+        inside = _channels(pixels, zones > 0) if zones.any() else pixels[0].T.copy()
+        inside.sort()
+        _summarise(pixels, zones, inside, own)
+    return measures.reshape(len(views), -1)
+
+
+@kernel
+def _summarise(pixels: Array, zones: Array, ordered: Array, measures: Array) -> None:
+    """`ordered` has the object's values, ascending, in a row for each channel."""
+    channels, count = ordered.shape
+    sums, sizes = np.zeros((_ZONE_COUNT + 1, channels)), np.zeros(_ZONE_COUNT + 1)
+    for row in range(len(zones)):
+        for column in range(zones.shape[1]):
+            zone = zones[row, column]
+            if zone:
+                sizes[zone] += 1
+                for channel in range(channels):
+                    sums[zone, channel] += pixels[row, column, channel]
+    for channel in range(channels):
+        for zone in range(_ZONE_COUNT):
+            measures[zone, channel] = sums[zone + 1, channel] / max(sizes[zone + 1], 1)
+        for place, rank in enumerate(COLOUR_PERCENTILES):
+            measures[_ZONE_COUNT + place, channel] = ordered[channel, rank * count // 100]
+        mean = variance = 0.0
+        for index in range(count):
+            mean += ordered[channel, index] / count
+        for index in range(count):
+            variance += (ordered[channel, index] - mean) ** 2 / count
+        measures[-1, channel] = variance**0.25
 
 
 def profile(views: Views) -> Array:

@@ -32,8 +32,21 @@ def pattern_shares(grey: Array, mask: Array, radius: float) -> Array:
     rim = math.ceil(radius) + 1
     codes = np.zeros(grey.shape, np.uint8)
     _encode(cv2.copyMakeBorder(grey, rim, rim, rim, rim, cv2.BORDER_REPLICATE), rim, float(radius), codes)
-    counts = cv2.calcHist([codes], [0], mask, [len(_KINDS)], [0, len(_KINDS)]).ravel()
-    return np.bincount(_KINDS, counts) / (counts.sum() or 1)
+    return _shares(codes, mask, _KINDS, np.zeros((2, PATTERN_NEIGHBOURS + 2), np.int32))
+
+
+@kernel
+def _shares(codes: Array, mask: Array, kinds: Array, counts: Array) -> Array:
+    """Even and odd columns have a row of `counts` each, so that one addition need not wait for the last."""
+    for row in range(len(codes)):
+        for column in range(codes.shape[1]):
+            counts[column & 1, kinds[codes[row, column]]] += mask[row, column]
+    shares, total = np.empty(counts.shape[1]), 0
+    for kind in range(len(shares)):
+        total += counts[0, kind] + counts[1, kind]
+    for kind in range(len(shares)):
+        shares[kind] = (counts[0, kind] + counts[1, kind]) / max(total, 1)
+    return shares
 
 
 @kernel
@@ -41,12 +54,16 @@ def _encode(padded: Array, rim: int, radius: float, codes: Array) -> None:
     """Set a bit for each neighbour that is brighter. Neighbours are interpolated between four pixels."""
     for neighbour in range(PATTERN_NEIGHBOURS):
         turn, bit = neighbour * math.tau / PATTERN_NEIGHBOURS, np.uint8(1 << neighbour)
-        x, y = rim + radius * math.cos(turn), rim + radius * math.sin(turn)
+        x, y = rim + round(radius * math.cos(turn), 12), rim + round(radius * math.sin(turn), 12)
         left, top = int(x), int(y)
         right, down = np.float32(x - left), np.float32(y - top)
         for row in range(len(codes)):
             centres, own = padded[row + rim, rim:], codes[row]
             upper, lower = padded[row + top, left:], padded[row + top + 1, left:]
+            if right == 0 and down == 0:  # as half of the neighbours are, at half the cost
+                for column in range(len(own)):
+                    own[column] |= bit if upper[column] > centres[column] + np.float32(_TIE) else np.uint8(0)
+                continue
             for column in range(len(own)):
                 above = upper[column] + right * (upper[column + 1] - upper[column])
                 below = lower[column] + right * (lower[column + 1] - lower[column])
@@ -59,4 +76,4 @@ def _kind(code: int) -> int:
     return code.bit_count() if (code ^ turned).bit_count() <= 2 else PATTERN_NEIGHBOURS + 1
 
 
-_KINDS = np.array([_kind(code) for code in range(2**PATTERN_NEIGHBOURS)])
+_KINDS = np.array([_kind(code) for code in range(2**PATTERN_NEIGHBOURS)], np.uint8)

@@ -22,11 +22,12 @@ _CLICK_ERROR = 1.2  # pixels
 _PREPARATION_SPREAD = 0.08  # of the logarithm of a sample's contrast
 
 
-def simulate(preset: str, folder: Path, seed: int, scale: float = 1.0) -> None:
+def simulate(preset: str, folder: Path | str, seed: int = 0, scale: float = 1.0) -> None:
     """Write frames/<sample>/*.jpg, labels.csv and truth.csv into `folder`.
 
     `scale` multiplies the numbers of samples and objects in resources/<preset>.yaml.
     """
+    folder = Path(folder)
     description = yaml.safe_load((RESOURCES / f"{preset}.yaml").read_text(encoding="utf-8"))
     frame_rng, label_rng = np.random.default_rng(seed).spawn(2)
     (folder / "frames").mkdir(parents=True, exist_ok=True)

@@ -13,20 +13,26 @@ _WEAK_PART = round(0.15 * OUTLINE_POINTS)
 
 def contrast_of(signal: Array, head: Detection) -> float:
     """The mean signal halfway between the centre and the outline."""
-    return float(_ring(signal, head.outline, head.x, head.y, _MIDDLE).sum()) / OUTLINE_POINTS
+    return _ring(signal, head.outline, head.x, head.y, _MIDDLE, np.empty(OUTLINE_POINTS))
 
 
 def weakest_edge(signal: Array, head: Detection) -> float:
     """The fall of the signal across the weakest part of the outline. A piece of something larger has none."""
-    inside, outside = (_ring(signal, head.outline, head.x, head.y, radius) for radius in (_INSIDE, _OUTSIDE))
-    return float(np.sort(inside - outside)[_WEAK_PART])
+    falls, outside = np.empty(OUTLINE_POINTS), np.empty(OUTLINE_POINTS)
+    _ring(signal, head.outline, head.x, head.y, _INSIDE, falls)
+    _ring(signal, head.outline, head.x, head.y, _OUTSIDE, outside)
+    falls -= outside
+    falls.sort()
+    return float(falls[_WEAK_PART])
 
 
 @kernel
-def _ring(signal: Array, outline: Array, x: float, y: float, radius: float) -> Array:
-    values = np.empty(len(outline))
+def _ring(signal: Array, outline: Array, x: float, y: float, radius: float, values: Array) -> float:
+    """Fill in the values round the ring, and return their mean."""
+    mean = 0.0
     for point in range(len(outline)):
         values[point] = value_at(
             signal, x + radius * (outline[point, 0] - x), y + radius * (outline[point, 1] - y)
         )
-    return values
+        mean += values[point] / len(outline)
+    return mean

@@ -10,7 +10,7 @@ import numpy as np
 from lvqscope.core.arrays import Array
 from lvqscope.core.detection import OUTLINE_POINTS, Detection
 from lvqscope.core.outlines import evenly_spaced, measure, overlaps, widened
-from lvqscope.core.pixels import blur, rescale, values_at
+from lvqscope.core.pixels import blur, rescale, values_at, wide_blur
 from lvqscope.detectors.heads.contrast import contrast_of, weakest_edge
 from lvqscope.detectors.rules.scene import Scene
 from lvqscope.detectors.rules.seeds import SEED_LENGTH, noise_floor, peaks, sharp_blobs, solid_blobs
@@ -50,6 +50,8 @@ _HIDDEN_RANK = 0.6
 """A head from the second search gives way to one from the first, unless it is much heavier."""
 _CLEARER_EDGE = 1.35
 """An outline of double size replaces those inside it if its edge is this many times as clear as theirs."""
+_UNBEATABLE_EDGE = 0.5
+"""As a share of a blob's contrast. Round such a blob, no outline of double size is worth tracing."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ def find_candidates(
     search = _Search(scene, look, strength)
     refractile = look == "refractile"
     least = max(least, _WORTH_SEARCHING) if refractile else least
-    blobs = search.around_peaks(search.response, scene.signal, least=least)
+    blobs = search.around(search.seeds(search.response, least), scene.signal)
     if not blobs:
         return []
     return _cores(blobs) if refractile else _solid_heads(blobs, search)
@@ -117,18 +119,19 @@ class _Search:
         else:
             self.response, self.mass = (
                 solid_blobs(small),
-                blur(np.maximum(small, 0), _MASS_BLUR * SEED_LENGTH),
+                wide_blur(np.maximum(small, 0), _MASS_BLUR * SEED_LENGTH),
             )
         self.noise = noise_floor(self.response, scene)
         self.look = look
 
-    def around_peaks(
-        self, response: Array, signal: Array, size: float = 1.0, least: float = _WORTH_SEARCHING
-    ) -> list[Candidate]:
-        """Trace in `signal` an object of about `size` typical lengths at each peak of `response`."""
-        seeds = (peaks(response, max(least * self.strength, self.noise)) + 0.5) / self.zoom - 0.5
+    def seeds(self, response: Array, least: float = _WORTH_SEARCHING) -> Array:
+        """The peaks of `response`, in the scene's pixels."""
+        return (peaks(response, max(least * self.strength, self.noise)) + 0.5) / self.zoom - 0.5
+
+    def around(self, seeds: Array, signal: Array, size: float = 1.0) -> list[Candidate]:
+        """Trace in `signal` an object of about `size` typical lengths at each seed."""
         length = size * self.scene.object_length
-        return [self._measured(trace_head(signal, x, y, length, self.look)) for x, y in seeds]
+        return [self._measured(trace_head(signal, x, y, length, self.look)) for x, y in seeds.tolist()]
 
     def split(self, candidate: Candidate) -> list[Candidate]:
         """Two heads if the candidate is large enough for them and has a waist; else itself."""
@@ -173,13 +176,16 @@ def _cores(blobs: list[Candidate]) -> list[Candidate]:
 def _solid_heads(blobs: list[Candidate], search: _Search) -> list[Candidate]:
     """Split pairs, and add the heads that hide beside a blob or are so large that they fall into several."""
     blobs = [part for blob in blobs for part in search.split(blob)]
-    rest = search.scene.signal.copy()
+    rest, settled = search.scene.signal.copy(), np.zeros(search.scene.signal.shape, np.uint8)
     for blob in blobs:
-        cv2.fillPoly(rest, [np.rint(blob.shape.outline).astype(np.int32)], 0)
-    ordinary = blobs + search.around_peaks(solid_blobs(rescale(rest, search.zoom)), rest)
-    doubled = search.around_peaks(
-        blur(search.mass, _DOUBLE_SIZE_BLUR * SEED_LENGTH), search.scene.signal, size=2
-    )
+        corners = [np.rint(blob.shape.outline).astype(np.int32)]
+        cv2.fillPoly(rest, corners, 0)
+        if blob.edge > _UNBEATABLE_EDGE * blob.contrast > 0:
+            cv2.fillPoly(settled, corners, 1)
+    ordinary = blobs + search.around(search.seeds(solid_blobs(rescale(rest, search.zoom))), rest)
+    seeds = search.seeds(wide_blur(search.mass, _DOUBLE_SIZE_BLUR * SEED_LENGTH))
+    columns, rows = np.minimum(seeds, np.array(settled.shape[::-1]) - 1).astype(int).T
+    doubled = search.around(seeds[settled[rows, columns] == 0], search.scene.signal, size=2)
     found = ordinary + [candidate for candidate in doubled if len(search.split(candidate)) == 1]
     ranks = np.array([candidate.mass * min(candidate.area, _FULL_RANK_AREA) ** 0.5 for candidate in found])
     ranks[len(blobs) : len(ordinary)] *= _HIDDEN_RANK

@@ -75,10 +75,10 @@ def _ridge_heights(
     """Fill in how far the rays' points stand out from both their sides. Return where the rays start."""
     starts = np.empty(_DIRECTIONS)
     side = _HALF_WIDTH * length
-    for ray in range(_DIRECTIONS):
-        turn = 2 * math.pi * ray / _DIRECTIONS
-        starts[ray] = 1 / math.hypot(math.cos(turn) / ellipse[2], math.sin(turn) / ellipse[3])
-        dx, dy = math.cos(turn + ellipse[4]), -math.sin(turn + ellipse[4])
+    heading = complex(math.cos(ellipse[4]), math.sin(ellipse[4]))
+    for ray, bearing in enumerate(_BEARINGS):
+        starts[ray] = 1 / math.sqrt((bearing.real / ellipse[2]) ** 2 + (bearing.imag / ellipse[3]) ** 2)
+        dx, dy = (bearing * heading).real, -(bearing * heading).imag
         for step in range(_STEPS):
             radius = starts[ray] + (_NEAREST + (reach - _NEAREST) * step / (_STEPS - 1)) * length
             x, y = ellipse[0] + radius * dx, ellipse[1] + radius * dy

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.polynomial.legendre import legvander2d
 
 from lvqscope.core.arrays import Array
+from lvqscope.core.pixels import halved_towards
 
 _MEDIAN_CELLS = (0.4, 0.8)
 """In widths of the widest object."""
@@ -67,4 +68,6 @@ def _polynomials(shape: tuple[int, ...], degree: int) -> Array:
 
 
 def _resized(image: Array, rows: float, columns: float) -> Array:
-    return cv2.resize(image, (max(1, round(columns)), max(1, round(rows))), interpolation=cv2.INTER_AREA)
+    rows, columns = max(1, round(rows)), max(1, round(columns))
+    image, _ = halved_towards(image, max(rows / image.shape[0], columns / image.shape[1]))
+    return cv2.resize(image, (columns, rows), interpolation=cv2.INTER_AREA)

@@ -1,15 +1,16 @@
 """Which end of an object's axis is the denser one."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from lvqscope.core.arrays import Array
 from lvqscope.core.detection import Detection
-from lvqscope.core.outlines import axes
-from lvqscope.core.pixels import values_at
+from lvqscope.core.jit import kernel
+from lvqscope.detectors.rules.tracing import value_at
 
-_GRID = np.dstack(np.meshgrid(np.linspace(-0.4, 0.4, 16), np.linspace(-0.2, 0.2, 5)))
+_ALONG, _ACROSS = np.linspace(-0.4, 0.4, 16), np.linspace(-0.2, 0.2, 5)
 """Points inside any outline, in its length and its width."""
 
 
@@ -23,10 +24,21 @@ def face_front(signal: Array, detection: Detection) -> Detection:
 
 def density_backwards(signal: Array, detection: Detection) -> float:
     """How much denser the back half is than the front half, as a share of the mean."""
-    offsets = (_GRID * (detection.length, detection.width)) @ axes(detection.angle)
-    inside = values_at(signal, offsets + np.array([detection.x, detection.y]))
-    back, front = np.hsplit(inside, 2)
-    return float((back.sum() - front.sum()) / (0.5 * np.abs(inside).sum() + 1e-9))
+    shape = detection.x, detection.y, detection.length, detection.width, math.radians(detection.angle)
+    return _density_backwards(signal, *map(float, shape))
+
+
+@kernel
+def _density_backwards(signal: Array, x: float, y: float, length: float, width: float, turn: float) -> float:
+    cosine, sine = math.cos(turn), math.sin(turn)
+    lead = total = 0.0
+    for along in _ALONG:
+        for across in _ACROSS:
+            ahead, aside = along * length, across * width
+            value = value_at(signal, x + ahead * cosine + aside * sine, y - ahead * sine + aside * cosine)
+            lead += value if along < 0 else -value
+            total += abs(value)
+    return lead / (0.5 * total + 1e-9)
 
 
 def turned_unless(right_way_round: bool, detection: Detection) -> Detection:

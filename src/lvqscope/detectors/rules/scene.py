@@ -89,11 +89,15 @@ def prepare_scene(image: Image, object_length: float, polarity: Polarity) -> Sce
     grey[hidden] = level
     background = median_background(grey, length)
     brightness = max(abs(level), span / BRIGHTEST_SIGNAL) or 1.0
+    # In place, since a fresh array of a frame's size costs as much as a step on it.
+    signal = np.subtract(grey, background, out=grey)
     if polarity == "dark":
         # Absorbing objects lose contrast with the light that falls on them.
-        signal = (background - grey) / np.maximum(background, _DIMMEST_LIGHT * brightness)
+        signal /= np.negative(
+            np.maximum(background, _DIMMEST_LIGHT * brightness, out=background), out=background
+        )
     else:
-        signal = (grey - background) / brightness
+        signal /= brightness
     signal[hidden] = 0
     colours = image if image.ndim == 3 else None
     return Scene(blur(signal, _SMOOTHING), visible, length, zoom, brightness, colours=colours)

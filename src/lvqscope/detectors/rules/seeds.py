@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from lvqscope.core.arrays import Array
-from lvqscope.core.pixels import blur
+from lvqscope.core.pixels import blur, wide_blur
 from lvqscope.detectors.rules.scene import Scene
 
 SEED_LENGTH = 16
@@ -27,12 +27,12 @@ _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 def solid_blobs(small: Array) -> Array:
     """Answers to whole heads. Tails and specks are too thin to hold the disc, and vanish first."""
     opened = cv2.morphologyEx(small, cv2.MORPH_OPEN, _DISC)
-    return blur(opened, _SOLID_SCALES[0]) - blur(opened, _SOLID_SCALES[1])
+    return blur(opened, _SOLID_SCALES[0]) - wide_blur(opened, _SOLID_SCALES[1])
 
 
 def sharp_blobs(small: Array) -> Array:
     """Answers to a core of half a head's length, also where a rim of the other polarity surrounds it."""
-    return blur(small, _SHARP_SCALES[0]) - blur(small, _SHARP_SCALES[1])
+    return blur(small, _SHARP_SCALES[0]) - wide_blur(small, _SHARP_SCALES[1])
 
 
 def noise_floor(response: Array, scene: Scene) -> float:
@@ -47,7 +47,8 @@ def noise_floor(response: Array, scene: Scene) -> float:
 
 def peaks(response: Array, floor: float) -> Array:
     """x and y of the local maxima above `floor`. scikit-image's `peak_local_max` is several times slower."""
-    y, x = np.nonzero((response == cv2.dilate(response, _DISC)) & (response > floor))
+    places = np.flatnonzero((response == cv2.dilate(response, _DISC)) & (response > floor))
+    y, x = np.divmod(places, response.shape[1])
     return np.column_stack([x, y])
 
 

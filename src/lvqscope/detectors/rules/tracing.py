@@ -92,9 +92,11 @@ def value_at(signal: Array, x: float, y: float) -> float:
     """Linear interpolation; beyond the border lies background."""
     if not (0 <= x < signal.shape[1] - 1 and 0 <= y < signal.shape[0] - 1):
         return 0.0
-    left, top = int(x), int(y)
-    upper = signal[top, left] + (x - left) * (signal[top, left + 1] - signal[top, left])
-    lower = signal[top + 1, left] + (x - left) * (signal[top + 1, left + 1] - signal[top + 1, left])
+    # Unsigned indices need no check for wrapping.
+    left, top = np.uint64(x), np.uint64(y)
+    right, bottom = left + np.uint64(1), top + np.uint64(1)
+    upper = signal[top, left] + (x - left) * (signal[top, right] - signal[top, left])
+    lower = signal[bottom, left] + (x - left) * (signal[bottom, right] - signal[bottom, left])
     return upper + (y - top) * (lower - upper)
 
 
@@ -130,22 +132,23 @@ def best_closed_path(gains: Array, stiffness: float) -> Array:
     """
     rays, steps = gains.shape
     # Two laps, of which the middle is kept: by then the path has forgotten where it began and will end.
-    came_from = np.zeros((2 * rays, steps), np.int64)
-    totals = np.zeros((2 * rays + 1, steps))
+    # Each row has two barred steps at either end, so that the inner loop runs in vectors.
+    totals = np.empty((2 * rays + 1, steps + 4))
+    for visit in range(2 * rays + 1):
+        totals[visit, 0] = totals[visit, 1] = totals[visit, -2] = totals[visit, -1] = -1e30
+    for step in range(steps):
+        totals[0, step + 2] = 0
     for visit in range(2 * rays):
+        before, after, row = totals[visit], totals[visit + 1], gains[visit % rays]
         for step in range(steps):
-            best, origin = -1e30, step
-            for before in range(max(step - 2, 0), min(step + 3, steps)):
-                total = totals[visit, before] - stiffness * (step - before) ** 2
-                if total > best:
-                    best, origin = total, before
-            came_from[visit, step] = origin
-            totals[visit + 1, step] = best + gains[visit - rays if visit >= rays else visit, step]
+            near = _larger(before[step + 1], before[step + 3]) - stiffness
+            far = _larger(before[step], before[step + 4]) - 4 * stiffness
+            after[step + 2] = _larger(before[step + 2], _larger(near, far)) + row[step]
     step = 0
     for last in range(steps):
-        if totals[2 * rays, last] > totals[2 * rays, step]:
+        if totals[2 * rays, last + 2] > totals[2 * rays, step + 2]:
             step = last
-    path = np.zeros(rays)
+    path = np.empty(rays)
     for visit in range(2 * rays - 1, rays // 2 - 1, -1):
         row = gains[visit % rays]
         inner, outer = row[max(step - 1, 0)], row[min(step + 1, steps - 1)]
@@ -153,8 +156,18 @@ def best_closed_path(gains: Array, stiffness: float) -> Array:
         path[visit % rays] = step + (
             min(max(0.5 * (outer - inner) / bend, -0.5), 0.5) if bend > 1e-9 else 0.0
         )
-        step = came_from[visit, step]
+        best, origin = -math.inf, step
+        for move in range(-2, 3):
+            total = totals[visit, step + move + 2] - stiffness * move * move
+            if total > best:
+                best, origin = total, step + move
+        step = origin
     return path
+
+
+@tight_kernel
+def _larger(first: float, second: float) -> float:
+    return first if first > second else second  # `max` would look for NaN, and not run in vectors
 
 
 @kernel
