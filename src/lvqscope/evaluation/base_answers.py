@@ -12,6 +12,7 @@ from lvqscope.models.lvq.discriminant import HierarchicalDiscriminant
 from lvqscope.models.splits import deal_groups
 
 _INNER_FOLDS = 4
+_EM_ROUNDS = 50
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,10 @@ def threshold_for(precision: float, probabilities: Array, codes: Array) -> float
     return float(reliabilities[order][(right >= precision) & last_of_equals].min(initial=np.inf))
 
 
-def reestimate_priors(probabilities: Array, samples: Array, priors: Array, rounds: int = 50) -> Array:
+def reestimate_priors(probabilities: Array, samples: Array, priors: Array) -> Array:
     """Probabilities after each sample's own class frequencies are found by EM (Saerens et al. 2002)."""
     likelihoods = probabilities / np.where(priors > 0, priors, np.inf)
-    for _ in range(rounds):
+    for _ in range(_EM_ROUNDS):
         sums = np.stack([np.bincount(samples, column) for column in probabilities.T], axis=1)
         probabilities = likelihoods * sums[samples]
         probabilities /= probabilities.sum(axis=1, keepdims=True)
