@@ -10,7 +10,6 @@ from lvqscope.core.arrays import Array
 from lvqscope.core.detection import Detection, Mark
 from lvqscope.core.names import NOT_AN_OBJECT
 from lvqscope.evaluation.detection import centres as centres_of
-from lvqscope.io.csv_out import map_text
 from lvqscope.io.spelling import respellings
 
 # Clicks and box centres can miss the outline by a little: by this share of the width, or these pixels.
@@ -27,38 +26,43 @@ def match_labels(objects: pd.DataFrame, labels: pd.DataFrame) -> tuple[pd.DataFr
     object unlabelled, except that a label made on the labelling page overrides the user's own file.
     """
     changes = respellings(labels["label"])
-    labels = labels.assign(label=map_text(labels["label"], lambda label: changes.get(label, label)))
-    labels = labels[labels["label"] != ""].reset_index(drop=True)
-    rows = _accepted_first(objects, labels)
-    found = rows >= 0
-    accepted = found.copy()
-    accepted[found] = objects["accepted"].to_numpy(bool)[rows[found]]
-
-    votes = labels.loc[accepted, ["label", "chosen"]].assign(row=rows[accepted])
-    from_page = votes["chosen"] != ""
-    votes = votes[from_page | ~votes["row"].isin(votes.loc[from_page, "row"])]
-    opinions = votes.drop_duplicates(["row", "label"])
-    contested = opinions["row"].duplicated(keep=False)
-
-    matched = opinions[~contested].set_index("row").reindex(range(len(objects)), fill_value="")
-    disputes = votes.loc[votes["row"].isin(opinions.loc[contested, "row"]), "row"]
-    problems = np.full(len(labels), "", object)
-    problems[~found] = np.where(
-        labels.loc[~found, "image"].isin(objects["image"].unique()),
-        "no object at this position",
-        "no such image, or no objects in it",
+    names = np.array([changes.get(name, name) for name in labels["label"].tolist()], object)
+    labels, names = labels[names != ""], names[names != ""]
+    rows = _accepted_first(objects, labels, names == NOT_AN_OBJECT)
+    accepted, chosen = (
+        np.append(objects["accepted"].to_numpy(bool), False)[rows],
+        labels["chosen"].to_numpy(object),
     )
-    rejected = found & ~accepted & (labels["label"] != NOT_AN_OBJECT).to_numpy()
+    overridden = (chosen == "") & np.isin(rows, rows[chosen != ""])
+
+    votes: dict[int, list[int]] = {}
+    for place in np.flatnonzero(accepted & ~overridden).tolist():
+        votes.setdefault(rows[place], []).append(place)
+    matched, problems = np.full((len(objects), 2), "", object), np.full(len(labels), "", object)
+    for row, places in votes.items():
+        if len(opinions := {names[place] for place in places}) == 1:
+            matched[row] = names[places[0]], chosen[places[0]]
+        else:
+            problems[places] = f"labels on this object disagree: {', '.join(sorted(opinions))}"
+
+    if (lost := rows < 0).any():
+        problems[lost] = np.where(
+            labels["image"][lost].isin(objects["image"].unique()),
+            "no object at this position",
+            "no such image, or no objects in it",
+        )
+    rejected = ~lost & ~accepted & (names != NOT_AN_OBJECT)
     problems[rejected] = "on a rejected object: " + objects["reason"].to_numpy(object)[rows[rejected]]
-    problems[disputes.index] = disputes.map(_describe_disputes(opinions[contested]))
-    listed = labels[["source", "image", "x", "y", "label"]].assign(problem=problems)[problems != ""]
-    return matched.set_axis(objects.index), listed.reset_index(drop=True)
+    columns = {name: labels[name].to_numpy() for name in ("source", "image", "x", "y")}
+    columns |= {"label": names, "problem": problems}
+    listed = pd.DataFrame({name: column[problems != ""] for name, column in columns.items()})
+    return pd.DataFrame(matched, objects.index, ["label", "chosen"]), listed
 
 
-def _accepted_first(objects: pd.DataFrame, labels: pd.DataFrame) -> Array:
+def _accepted_first(objects: pd.DataFrame, labels: pd.DataFrame, is_denial: Array) -> Array:
     """A clump that marks have split still lies under them, but a rejected speck may well be called one."""
     rows, accepted = locate_labels(objects, labels), objects["accepted"].to_numpy(bool)
-    again = np.flatnonzero(np.isin(rows, np.flatnonzero(~accepted)) & (labels["label"] != NOT_AN_OBJECT))
+    again = np.flatnonzero(np.isin(rows, np.flatnonzero(~accepted)) & ~is_denial)
     if len(again):
         among = locate_labels(objects[accepted], labels.iloc[again])
         rows[again[among >= 0]] = np.flatnonzero(accepted)[among[among >= 0]]
@@ -67,12 +71,16 @@ def _accepted_first(objects: pd.DataFrame, labels: pd.DataFrame) -> Array:
 
 def locate_labels(objects: pd.DataFrame, points: pd.DataFrame) -> Array:
     """For each point (image, page, x, y), the position in `objects` of the object under it, or -1."""
+
+    def joined(name: str) -> Array:
+        return np.concatenate([objects[name].to_numpy(), points[name].to_numpy()])
+
     # One tree serves all frames, stacked so far apart that no search crosses from one to another.
-    frames = pd.concat([objects[["image", "page"]], points[["image", "page"]]])
-    heights = frames.groupby(["image", "page"], sort=False).ngroup().to_numpy() * _FRAME_SPACING
-    centres = np.column_stack([objects[["x", "y"]].to_numpy(float), heights[: len(objects)]])
-    positions = np.column_stack([points[["x", "y"]].to_numpy(float), heights[len(objects) :]])
-    return _deepest(centres, objects[["length", "width", "angle"]].to_numpy(float), positions)
+    pages = joined("page").astype(int)
+    frames = pd.factorize(pd.factorize(joined("image"))[0] * (pages.max(initial=0) + 1) + pages)[0]
+    places = np.column_stack([joined("x"), joined("y"), frames * _FRAME_SPACING]).astype(float)
+    ellipses = np.column_stack([objects[name].to_numpy(float) for name in ("length", "width", "angle")])
+    return _deepest(places[: len(objects)], ellipses, places[len(objects) :])
 
 
 def locate_marks(detections: Sequence[Detection], marks: Sequence[Mark]) -> Array:
@@ -98,6 +106,8 @@ def _deepest(centres: Array, ellipses: Array, positions: Array) -> Array:
     best_rows, best_depths = np.full(len(positions), -1), np.ones(len(positions))
     for candidates in neighbours.T:
         near = np.flatnonzero(candidates < len(centres))
+        if not len(near):
+            break
         row = candidates[near]
         right, down = (positions[near, :2] - centres[row, :2]).T
         along, across = right * cos[row] - down * sin[row], right * sin[row] + down * cos[row]
@@ -106,10 +116,3 @@ def _deepest(centres: Array, ellipses: Array, positions: Array) -> Array:
         best_rows[near[better]], best_depths[near[better]] = row[better], depth[better]
     rows[placed] = best_rows
     return rows
-
-
-def _describe_disputes(opinions: pd.DataFrame) -> dict[int, str]:
-    names: dict[int, list[str]] = {}
-    for row, label in zip(opinions["row"].tolist(), opinions["label"].tolist(), strict=True):
-        names.setdefault(row, []).append(label)
-    return {row: f"labels on this object disagree: {', '.join(sorted(all_))}" for row, all_ in names.items()}
