@@ -1,23 +1,20 @@
 """From an image to its named objects: the pipeline's stages, one after another and in memory."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from lvqscope.api.applying import image_detector, length_in_new_images
+from lvqscope.api.measuring import features_of
 from lvqscope.api.model import Model
 from lvqscope.api.model_file import read_model
 from lvqscope.api.objects import ImageLike, check_positive, listed_objects, opened
 from lvqscope.api.prediction import answer_columns
-from lvqscope.api.scans import close_ups, segment_in_blocks
-from lvqscope.core.arrays import Array
-from lvqscope.core.detection import Detection
+from lvqscope.api.scans import segment_in_blocks
 from lvqscope.core.reading import Stacks
-from lvqscope.core.scans import LazyFrame
-from lvqscope.features.extract import extract
 from lvqscope.quantify.tracks import pooled
 
 
@@ -44,13 +41,8 @@ class LoadedModel(Model):
             frames = [
                 segment_in_blocks(ref, one, detector, self.origin.source) for ref, one in lazy_frames.items()
             ]
-            measured = [
-                _features(lazy_frames[frame.ref], frame.accepted, detector.object_length, self.origin.columns)
-                for frame in frames
-            ]
-        evidence = self.classifier.classify(
-            {name: np.vstack([one[name] for one in measured]) for name in measured[0]}
-        )
+            features = features_of(frames, lazy_frames, detector.object_length, list(self.origin.columns))
+        evidence = self.classifier.classify(features)
         objects = listed_objects(image, frames, self.origin.source, pixel_size, stacks)
         cells = pd.factorize(objects.loc[objects["accepted"], "track"])[0]
         first = pooled(evidence.probabilities, evidence.novelty, cells)
@@ -59,16 +51,6 @@ class LoadedModel(Model):
             "far": pd.array(evidence.far, "boolean")
         }
         return objects.join(pd.DataFrame(answers, index=objects.index[objects["accepted"]]))
-
-
-def _features(
-    frame: LazyFrame, objects: Sequence[Detection], object_length: float, columns: Mapping[str, Sequence[str]]
-) -> dict[str, Array]:
-    features = {name: np.empty((len(objects), len(names)), np.float32) for name, names in columns.items()}
-    for rows, pixels, shown in close_ups(frame, objects, object_length):
-        for name, matrix in extract(pixels, shown, object_length, list(columns)).items():
-            features[name][rows] = matrix
-    return features
 
 
 def load_model(path: str | os.PathLike[str]) -> LoadedModel:
