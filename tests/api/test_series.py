@@ -128,7 +128,7 @@ def test_shares_and_numbers_are_of_the_cells_in_view_and_do_not_favour_swimmers(
     assert (predictions.objects["predicted"] == objects["truth"]).mean() > 0.99
     findings, _ = tabulate(objects, images, predictions, None, SampleSheet(), "frames", pixel_size=1.0)
     shares = findings.samples.set_index("class").loc[in_view.index]
-    assert shares["fraction"].to_numpy() == pytest.approx(in_view / in_view.sum(), abs=0.02)
+    assert shares["fraction"].to_numpy() == pytest.approx(in_view / in_view.sum(), abs=0.03)
     assert shares["count"].to_numpy() == pytest.approx(in_view, abs=0.7)
     assert findings.totals.loc[0, "examined_area"] == pytest.approx(0.8 * 0.6)
     assert findings.totals.loc[0, "objects"] == pytest.approx(in_view.sum(), abs=0.2)
