@@ -85,7 +85,7 @@ def test_long_steps_keep_the_constraints_and_both_layouts(total):
     np.testing.assert_allclose(np.linalg.norm(frequencies, axis=1), 1, rtol=1e-5)
     assert weights.min() >= 0
     assert weights.sum() == pytest.approx(1)
-    np.testing.assert_array_equal(book.columns[:, :45], book.rows.T)
+    np.testing.assert_array_equal(np.hstack(book.columns)[:, :45], book.rows[:, :35].T)
 
 
 def test_the_series_gives_minus_the_log_of_the_cosine():

@@ -15,28 +15,33 @@ from lvqscope.models.lvq.lanes import LANES, load, repeated, store, store_sums
 FIRST: Any = np.int64(0)
 """Position zero. Given a literal 0, Numba would compile a second copy of the kernel that is called."""
 
+_FEWEST_FOR_COLUMNS = 32  # prototypes
+_MOST_BY_COLUMNS = 56  # features
 _PLACE_BITS = 0xFFFFFFFF
 
 
 class Codebook(NamedTuple):
-    """Prototypes as rows and, if they are many and short, a copy as columns.
+    """Prototypes as rows and, if they are many, a copy as columns.
 
-    A sum along a row ends in a slow reduction, once for each prototype. That is no matter for long rows,
-    but with many short ones it is faster to advance all the sums together, column by column.
+    A sum along a row ends in a slow reduction, once for each prototype. That is no matter for a long run
+    of features, but over a short one it is faster to advance all the sums together, column by column. Only
+    such runs are kept up to date in the copy.
     """
 
     rows: Array
     columns: Array
+    """(sets of LANES prototypes, features, LANES)"""
 
 
 def codebook_of(prototypes: Array) -> Codebook:
     count, width = prototypes.shape
     rows = aligned_zeros(count, width)
     rows[:, :width] = prototypes
-    if count < 2 * LANES or width > min(count, 3 * LANES):
-        return Codebook(rows, aligned_zeros(0, 0))
-    columns = aligned_zeros(rows.shape[1], count)
-    columns[:, :count] = rows.T
+    sets = whole_lanes(count) // LANES if count >= _FEWEST_FOR_COLUMNS else 0
+    columns = aligned_zeros(sets * width, LANES).reshape(sets, width, LANES)
+    if sets:
+        places, lanes = np.divmod(np.arange(count), LANES)
+        columns[places, :, lanes] = prototypes
     return Codebook(rows, columns)
 
 
@@ -58,10 +63,15 @@ def aligned_zeros(rows: int, columns: int) -> Array:
 @tight_kernel
 def measure(book: Codebook, x: Array, start: int, stop: int, out: Array) -> None:
     """Squared Euclidean distances from `x` to each prototype over features start:stop. `out` is padded."""
-    if book.columns.size:
+    if _by_columns(book, start, stop):
         _measure_columns(book.columns, x, start, stop, out)
     else:
         _measure_rows(book.rows, x, start, stop, out)
+
+
+@tight_kernel
+def _by_columns(book: Codebook, start: int, stop: int) -> bool:
+    return book.columns.size > 0 and stop - start <= min(len(book.rows) // 2, _MOST_BY_COLUMNS)
 
 
 @tight_kernel
@@ -83,12 +93,16 @@ def _measure_rows(rows: Array, x: Array, start: int, stop: int, out: Array) -> N
 
 @tight_kernel
 def _measure_columns(columns: Array, x: Array, start: int, stop: int, out: Array) -> None:
-    count = columns.shape[1]
-    for q in range(0, count, LANES):
-        sums = repeated(0)
+    sets, width, _ = columns.shape
+    for a in range(0, sets, 2):  # two sets of prototypes share each load of x
+        b = min(a + 1, sets - 1)
+        sums_a = sums_b = repeated(0)
         for k in range(start, stop):
-            sums = sums + _squared(repeated(x[np.uint64(k)]) - load(columns, k * count + q))
-        store(out, q, sums)
+            value = repeated(x[np.uint64(k)])
+            sums_a = sums_a + _squared(value - load(columns, (a * width + k) * LANES))
+            sums_b = sums_b + _squared(value - load(columns, (b * width + k) * LANES))
+        store(out, a * LANES, sums_a)
+        store(out, b * LANES, sums_b)
 
 
 @tight_kernel
@@ -130,6 +144,7 @@ def move(book: Codebook, q: int, x: Array, start: int, stop: int, share: float) 
 @tight_kernel
 def mirror(book: Codebook, q: int, start: int, stop: int) -> None:
     """Bring the columns up to date after a change to a row."""
-    if book.columns.size:
+    if _by_columns(book, start, stop):
+        place, lane = divmod(q, LANES)
         for k in range(np.uint64(start), np.uint64(stop)):
-            book.columns[k, q] = book.rows[q, k]
+            book.columns[place, k, lane] = book.rows[q, k]
