@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from lvqscope.models.lvq.gmlvq import GMLVQ
     from lvqscope.models.lvq.hlvq import HLVQ
     from lvqscope.models.lvq.lvq1 import LVQ1
+    from lvqscope.runner.notebook import run
+    from lvqscope.simulation.simulate import simulate
 
 __all__ = [
     "GLVQ",
@@ -25,6 +27,8 @@ __all__ = [
     "find_objects",
     "load_model",
     "plan_check",
+    "run",
+    "simulate",
 ]
 
 _MODULES = {
@@ -38,6 +42,8 @@ _MODULES = {
     "find_objects": "api.objects",
     "load_model": "api.analysis",
     "plan_check": "api.checking",
+    "run": "runner.notebook",
+    "simulate": "simulation.simulate",
 }
 
 
