@@ -14,10 +14,8 @@ from lvqscope.models.settings import ClassifierSettings
 from lvqscope.store import ObjectStore
 from lvqscope.ui.page.gallery import Frames, Gallery, Results
 from lvqscope.workfiles.detectors import read_detectors
-from lvqscope.workfiles.feature_batch import read_thumbnails
 from lvqscope.workfiles.places import (
     CHOSEN_DETECTORS,
-    FEATURES,
     LABELLED_BATCH,
     PREDICTIONS,
     SEGMENTS,
@@ -28,7 +26,6 @@ from lvqscope.workfiles.predictions import read_predictions
 from lvqscope.workfiles.segments import read_columns, read_segments
 
 _BATCHES_OF_OUTLINES = 4
-_BATCHES_OF_THUMBNAILS = 64
 
 
 def load_gallery(
@@ -48,10 +45,6 @@ def load_gallery(
     labels = object_labels(store.found, None if own_labels is None else without_sole_class(own_labels))[0][
         "label"
     ]
-    batches, slots = (store.objects[column].tolist() for column in ("batch", "slot"))
-    thumbnails = lru_cache(_BATCHES_OF_THUMBNAILS)(
-        lambda batch: read_thumbnails(results / FEATURES.format(batch=store.batches[batch]))
-    )
     return Gallery(
         name=name,
         objects=store.objects,
@@ -59,7 +52,7 @@ def load_gallery(
         features=store.features,
         own_labels=labels[labels != ""].to_dict(),
         folder=folder,
-        thumbnail=lambda row: bytes(thumbnails(batches[row])[slots[row]]),
+        thumbnail=store.thumbnail,
         seed=seed,
         training=training,
     )
