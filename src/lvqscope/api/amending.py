@@ -20,7 +20,7 @@ from lvqscope.detectors.rejection import SPLIT_BY_MARKS
 from lvqscope.evaluation.detection import at_border, centres, match_marks
 from lvqscope.evaluation.end_to_end import OUTCOME_COLUMNS
 from lvqscope.evaluation.matching import locate_marks
-from lvqscope.io.corrections import MARKS, What, marks_of
+from lvqscope.io.corrections import What, marks_of
 from lvqscope.io.images import FrameReader
 from lvqscope.io.marks import in_complete_frames, marks_by_frame
 
@@ -71,20 +71,29 @@ def amendments_by_frame(
     parts: dict[FrameRef, dict[str, Any]] = defaultdict(dict)
     if labels is not None:
         # A complete frame holds what its marks say, whatever was labelled there under another detector.
-        in_part = ~labels["in_full"] & ~in_complete_frames(labels) & (labels["label"] != "")
-        for name, rows in (("in_full", labels[labels["in_full"]]), ("labelled", labels[in_part])):
-            for frame, marks in marks_by_frame(rows).items():
+        in_full, names = labels["in_full"].to_numpy(bool), labels["label"].to_numpy()
+        in_part = ~in_full & ~in_complete_frames(labels) & (names != "")
+        for name, rows in (("in_full", in_full), ("labelled", in_part)):
+            for frame, marks in marks_by_frame(labels[rows]).items():
                 parts[frame][name] = marks
         if not classified:
-            for frame, rows in _by_frame(labels[labels["label"] == NOT_AN_OBJECT]):
-                parts[frame]["removed"] = [Mark(x, y) for x, y in rows[["x", "y"]].to_numpy().tolist()]
-    for frame, rows in _by_frame(corrections):
-        what, fronts = rows["what"], rows[rows["what"] == What.FRONT]
-        parts[frame] |= {
-            "distinct": () if (what == What.COMPLETE).any() else marks_of(rows[what.isin(MARKS)]),
-            "replaced": marks_of(rows[what == What.REPLACED]),
-            "fronts": list(zip(marks_of(fronts), fronts["angle"].tolist(), strict=True)),
-        }
+            debris = labels[names == NOT_AN_OBJECT]
+            for frame, x, y in zip(
+                _frames_of(debris), debris["x"].tolist(), debris["y"].tolist(), strict=True
+            ):
+                parts[frame].setdefault("removed", []).append(Mark(x, y))
+
+    columns = corrections["what"].tolist(), marks_of(corrections), corrections["angle"].tolist()
+    noted = list(zip(_frames_of(corrections), *columns, strict=True))
+    complete = {frame for frame, what, _, _ in noted if what == What.COMPLETE}
+    for frame, what, mark, angle in noted:
+        part = parts[frame]
+        if what == What.FRONT:
+            part.setdefault("fronts", []).append((mark, angle))
+        elif what == What.REPLACED:
+            part.setdefault("replaced", []).append(mark)
+        elif frame not in complete:  # whose marks are among the labels
+            part.setdefault("distinct", []).append(mark)
     return {frame: Amendments(**part) for frame, part in parts.items()}
 
 
@@ -121,8 +130,8 @@ def _centred(found: Detection, mark: Mark) -> bool:
     return math.hypot(found.x - mark.x, found.y - mark.y) < _SAME_CENTRE * found.length
 
 
-def _by_frame(rows: pd.DataFrame) -> Iterator[tuple[FrameRef, pd.DataFrame]]:
-    return ((FrameRef(image, int(page)), own) for (image, page), own in rows.groupby(["image", "page"]))
+def _frames_of(rows: pd.DataFrame) -> Iterator[FrameRef]:
+    return map(FrameRef, rows["image"].tolist(), rows["page"].tolist())
 
 
 def _outcomes(

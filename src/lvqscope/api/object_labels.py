@@ -55,10 +55,11 @@ def object_labels(
 def without_outdated_removals(found: pd.DataFrame, positions: pd.DataFrame) -> pd.DataFrame:
     """Under a new detector, the label of debris that was removed from a complete frame can fall on a marked
     neighbour."""
-    from_page = (positions["chosen"] == IN_FRAME) & in_complete_frames(positions)
-    removed = positions[from_page & (positions["label"] == NOT_AN_OBJECT)]
-    if removed.empty:
+    from_page = (positions["chosen"].to_numpy() == IN_FRAME) & in_complete_frames(positions)
+    is_removal = from_page & (positions["label"].to_numpy() == NOT_AN_OBJECT)
+    if not is_removal.any():
         return positions
+    removed = positions[is_removal]
     objects = found[found["accepted"]]
     marked = locate_labels(objects, positions[from_page & positions["in_full"]])
     return positions.drop(removed.index[np.isin(locate_labels(objects, removed), marked[marked >= 0])])
