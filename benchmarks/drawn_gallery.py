@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -80,8 +81,11 @@ def drawn_gallery(folder: Path, size: int, columns: int) -> Gallery:
     values = rng.standard_normal((size, columns), dtype=np.float32)
     values[:, :9] += 2 * (np.arange(9) % 3 == _codes(size)[:, None])
 
+    centres = objects[:_PER_FRAME][["x", "y"]].to_numpy().tolist()
+    thumbnails = [jpeg(cv2.getRectSubPix(frame, (72, 48), centre)) for centre in centres]
+
     def thumbnail(row: int) -> bytes:
-        return jpeg(cv2.getRectSubPix(frame, (72, 48), (objects["x"][row], objects["y"][row])))
+        return thumbnails[row % _PER_FRAME]
 
     def features(rows: Array) -> Features:
         return {"drawn": values[rows]}
@@ -99,6 +103,7 @@ def project_of(gallery: Gallery, folder: Path) -> Project:
 
 
 def _frames(objects: pd.DataFrame) -> Frames:
+    @lru_cache  # like a run's stored outlines
     def detected(frame: FrameRef) -> list[Detection]:
         first = int(Path(frame.image).stem) * _PER_FRAME
         return [

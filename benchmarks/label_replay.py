@@ -8,8 +8,9 @@ import argparse
 import shutil
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import chdir, closing, contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -79,16 +80,16 @@ class User:
             self.judged += 1
             self.desk.tools.session.learner.wait()
 
-    def check(self, sample: str, within: float, class_of: Callable[[int], str]) -> None:
-        """In sheets: the rarer classes are selected one by one, and the commonest with Ctrl+A."""
-        self.clicks += 1
-        while tiles := self.ask("check", aim={"sample": sample, "within": within}, count=TILES)["tiles"]:
-            answers = [
-                {"row": tile["row"], "label": class_of(tile["row"]), "chosen": "check"} for tile in tiles
-            ]
-            counts = Counter(answer["label"] for answer in answers)
-            self.ask("answers", len(tiles) - max(counts.values()) + 1 + len(counts), answers=answers)
-            self.judged += len(tiles)
+    def check(self, samples: Iterable[str], within: float, class_of: Callable[[int], str]) -> None:
+        """As "Check all samples" does, whose one click also starts the update."""
+        for sample in samples:
+            while tiles := self.ask("check", aim={"sample": sample, "within": within}, count=TILES)["tiles"]:
+                answers = [
+                    {"row": one["row"], "label": class_of(one["row"]), "chosen": "check"} for one in tiles
+                ]
+                self.ask("answers", _sheet_clicks([answer["label"] for answer in answers]), answers=answers)
+                self.judged += len(tiles)
+        self.update()
 
     def correct(self, number: int, truth: pd.DataFrame) -> None:
         """Makes the frame agree with the marks, by fixing its faults or, if quicker, by labelling all."""
@@ -129,6 +130,14 @@ class User:
         error = (shares["fraction"] - 100 * truth).abs().mean()
         effort = f"{self.clicks} | {self.clicks / by_hand:.0%} | {self.judged}"
         print(f"| {step} | {effort} | {error:.1f} | {cells} | {self.waited:.0f} |", flush=True)
+
+
+def _sheet_clicks(labels: Sequence[str]) -> int:
+    """A run of one class takes a click and a Shift-click. Each class takes its key, and one Ctrl+A."""
+    selecting = Counter[str]()
+    for label, run in groupby(labels):
+        selecting[label] += min(len(list(run)), 2)
+    return selecting.total() - max(selecting.values()) + 1 + len(selecting)
 
 
 def _shown(one: Shown, guesses: Mapping[int, str]) -> str:
@@ -202,9 +211,7 @@ def replay_marks(name: str, reported: str, seed: int) -> None:
         user.report(f"{len(marked)} frames with {marked.total()} objects", truth, len(marks))
         for within in WITHIN:
             classes = true_classes(user.desk.tools.gallery.objects, marks)
-            for sample in truth.index:
-                user.check(sample, within, classes.__getitem__)
-            user.update()
+            user.check(truth.index, within, classes.__getitem__)
             user.report(f"a check to ±{within}", truth, len(marks))
 
 
@@ -228,9 +235,7 @@ def replay_livedead(seed: int) -> None:
         user.label(class_of, LABELLED_HEADS)
         user.update()
         user.report(f"{LABELLED_HEADS} labels", truth, by_hand)
-        for sample in truth.index:
-            user.check(sample, WITHIN[-1], class_of)
-        user.update()
+        user.check(truth.index, WITHIN[-1], class_of)
         user.report(f"a check to ±{WITHIN[-1]}", truth, by_hand)
 
 

@@ -66,7 +66,9 @@ def open_desk(gallery, tmp_path):
 
         def open_desk(classes=(), run=lambda _: "", **changes):
             project = project_of(replace(gallery, **changes), tmp_path)._replace(run=run)
-            return desks.enter_context(closing(Desk(project, False, classes)))
+            desk = desks.enter_context(closing(Desk(project, False, classes)))
+            desk.tools.session.learner.wait()
+            return desk
 
         yield open_desk
 

@@ -278,6 +278,34 @@ def test_a_sample_is_checked_and_then_the_results_are_updated(start, under_a_mod
     assert runs == [len(on_disk())] and set(on_disk()["chosen"]) == {"check"}
 
 
+def test_all_samples_are_checked_in_turn_and_then_the_results_are_updated(start, under_a_model, on_disk):
+    runs = []
+    page = start("samples", run=lambda _: runs.append(set(on_disk()["image"])), **under_a_model)
+    page.fill("#within", "45")
+    page.click("#check-all")
+    with page.expect_event("load"):
+        for sample in ("Boar 2", "Boar 10"):
+            expect(page.locator("#check-task")).to_contain_text(f"Checking {sample}:")
+            expect(page.locator(".tile kbd:visible")).to_have_count(0)
+            rows = page.locator(".tile").evaluate_all(
+                "tiles => tiles.map((tile) => Number(tile.dataset.row))"
+            )
+            for key in range(3):
+                for row in (row for row in rows if row % 80 % 3 == key):
+                    page.click(f".tile[data-row='{row}']")
+                page.keyboard.press(str(key + 1))
+    assert runs == [{"0.png", "1.png"}]
+
+
+def test_an_update_that_is_asked_for_during_a_save_follows_it(start, on_disk):
+    runs = []
+    page = start(run=lambda _: runs.append(len(on_disk())))
+    with page.expect_event("load"):
+        page.evaluate("""["1", "u"].forEach((key) =>
+            document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true})))""")
+    assert runs == [1]
+
+
 def test_a_sheet_of_a_check_shows_no_guess_and_is_saved_only_as_a_whole(
     start, under_a_model, labels_file, on_disk
 ):
@@ -288,6 +316,11 @@ def test_a_sheet_of_a_check_shows_no_guess_and_is_saved_only_as_a_whole(
     page.keyboard.press("2")
     expect(page.locator("#saved")).to_contain_text("once all have a class")
     assert not labels_file.exists()
+    page.locator(".tile").last.click()
+    page.keyboard.press("3")
+    expect(page.locator(".tile kbd:visible")).to_have_count(2)
+    page.keyboard.press("z")
+    expect(page.locator(".tile kbd:visible")).to_have_count(1)
     page.keyboard.press("Control+a")
     page.keyboard.press("1")
     expect(page.locator("#count")).to_contain_text(f"{count} of")

@@ -3,8 +3,9 @@ import pytest
 
 from lvqscope.api.checking import checked_shares, current_plan
 from lvqscope.ui.checklist import Check
+from lvqscope.ui.page.bodies import GridQuery
 from lvqscope.ui.page.gallery import Answer
-from lvqscope.ui.page.grid import Query, sheet
+from lvqscope.ui.page.grid import sheet
 from lvqscope.workfiles.checks import read_checks
 
 CHECK = Check("Boar 10", within=0.12)
@@ -57,7 +58,7 @@ def test_mistakes_corrected_after_a_check_are_not_corrected_twice(start_tools, u
 def test_the_grid_does_not_show_what_a_check_has_yet_to_ask(start_tools, under_a_model):
     tools = start_tools(**under_a_model)
     waiting = tools.samples.waiting(CHECK)
-    tiles = sheet(tools.session, Query(count=200), tools.samples.withheld()).tiles
+    tiles = sheet(tools.session, GridQuery(count=200), tools.samples.withheld()).tiles
     assert {tile.row for tile in tiles} == set(range(160)) - set(waiting)
 
 

@@ -136,7 +136,7 @@ def test_a_random_label_stays_random_after_a_second_look(start_tools, on_disk, c
     tools = start_tools()
     answer(tools, 0, Answer("oval", "random"))
     answer(tools, 0, Answer("round", chosen), seen="oval")
-    assert on_disk()[["label", "chosen"]].values.tolist() == [["round", "random"]]
+    assert on_disk().query("label != ''")[["label", "chosen"]].values.tolist() == [["round", "random"]]
 
 
 def test_undoing_a_review_brings_back_the_users_own_label(start_tools):
@@ -160,6 +160,27 @@ def test_a_label_kept_in_review_is_not_offered_again_and_follows_the_users_file(
     answer(tools, 30, Answer("long", "review"), seen="long")
     assert 30 not in start_tools(own_labels=own | {30: "long"}).questions.suspects()
     assert start_tools(own_labels=own).session.answers()[30].label == "round"
+
+
+def test_a_random_label_kept_in_review_stays_random_and_is_not_offered_again(start_tools, truth):
+    own = {row: name for row, name in enumerate(truth) if row != 30}
+    answer(start_tools(own_labels=own), 30, Answer("long", "random"))
+    tools = start_tools(own_labels=own)
+    assert 30 in tools.questions.suspects()
+    answer(tools, 30, Answer("long", "review"), seen="long")
+    tools = start_tools(own_labels=own)
+    assert 30 not in tools.questions.suspects() and tools.session.answers()[30] == ("long", "random")
+
+
+def test_new_lines_follow_the_others_whoever_saved_the_file_last(start_tools, labels_file, on_disk):
+    tools = start_tools()
+    for row, name in enumerate(["round", "=oval", "long"]):
+        answer(tools, row, Answer(name, "varied"))
+    labels_file.write_text(labels_file.read_text().replace(",", ";").rstrip())
+    answer(tools, 3, ROUND)
+    answer(tools, 0, Answer("long", "grid"), seen="round")
+    answer(tools, 4, ROUND)
+    assert on_disk()["label"].tolist() == ["=oval", "long", "round", "long", "round"]
 
 
 def test_random_cards_show_the_same_examples_whatever_the_object(start_tools, truth):

@@ -8,7 +8,6 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, 
 from lvqscope.io.spelling import tidy
 from lvqscope.ui.checklist import Check
 from lvqscope.ui.page.gallery import Chosen
-from lvqscope.ui.page.grid import Order
 from lvqscope.ui.page.questions import Mode
 
 _MOST_TILES = 1_000
@@ -78,10 +77,12 @@ class GridQuery(_Request):
     count: int = Field(gt=0, le=_MOST_TILES)
     start: NonNegativeInt = 0
     name: str | None = None
+    """A class, which an object belongs to by its label or else by the model's guess."""
     sample: str | None = None
     labelled_too: bool = False
-    order: Order = "doubtful"
+    order: Literal["doubtful", "sure", "alike"] = "doubtful"
     like: NonNegativeInt | None = None
+    """The row for the order `alike`. Without one, the most typical objects come first."""
 
 
 class CheckQuery(_Request):

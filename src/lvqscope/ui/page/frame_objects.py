@@ -27,6 +27,7 @@ from lvqscope.ui.page.session import Session
 _SAME_OBJECT = 0.5  # in pixels: an object that has moved further has been traced anew
 _RECENT_SCENES = 16
 _MEASURES = ["x", "y", "length", "width", "angle", "accepted", "reason"]
+_SAID = ["x", "y", "label", "chosen"]
 
 _Amended: TypeAlias = tuple[list[Detection], list[str], bool]
 """A scene's `objects`, `labels` and `in_full`."""
@@ -88,11 +89,7 @@ class FrameObjects:
             lines, corrections = (
                 _of(frame, table.lines()) for table in (records.labels, records.corrections)
             )
-        said = (
-            number,
-            lines[["x", "y", "label", "chosen"]].to_numpy().tolist(),
-            corrections.to_numpy().tolist(),
-        )
+        said = number, [lines[name].tolist() for name in _SAID], corrections.to_numpy().tolist()
         with self._tracing:
             if (key := repr(said)) not in self._recent:
                 self._recent[key] = self._amended(number, lines, corrections)
@@ -120,7 +117,7 @@ class FrameObjects:
 
         labels = self._labels(frame, objects, positions)
         if amendments.in_full is not None:
-            shape = tuple(self._frames.images.loc[number, ["rows", "columns"]])
+            shape = tuple(self._frames.images[side].iat[number] for side in ("rows", "columns"))
             for extra in _extras(objects, amendments.in_full, detector.object_length, shape):
                 labels[extra] = labels[extra] or NOT_AN_OBJECT
         return objects, labels, amendments.in_full is not None
@@ -128,8 +125,8 @@ class FrameObjects:
     def _labels(self, frame: FrameRef, objects: Sequence[Detection], positions: pd.DataFrame) -> list[str]:
         if not (objects and len(positions)):
             return [""] * len(objects)
-        table = pd.DataFrame({name: [getattr(one, name) for one in objects] for name in _MEASURES})
-        table = table.assign(image=frame.image, page=frame.page)
+        measures = {name: np.array([getattr(one, name) for one in objects]) for name in _MEASURES}
+        table = pd.DataFrame({"image": frame.image, "page": frame.page, **measures})
         positions = without_outdated_removals(table, positions)
         return match_labels(table, positions[positions["names_class"].isin([True])])[0]["label"].tolist()
 
@@ -149,7 +146,7 @@ class FrameObjects:
 
 
 def _of(frame: FrameRef, rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[(rows["image"] == frame.image) & (rows["page"] == frame.page)]
+    return rows[(np.asarray(rows["image"]) == frame.image) & (rows["page"].to_numpy() == frame.page)]
 
 
 def _extras(

@@ -55,8 +55,7 @@ class ShownFrame:
     objects: list[ShownObject]
 
 
-@dataclass(frozen=True)
-class ListedFrame:
+class ListedFrame(TypedDict):
     number: int
     name: str
     sample: str
@@ -86,6 +85,10 @@ class FrameViews:
         )
         self._rejections = np.bincount(of_rejected, minlength=len(places))
         self.names = [str(FrameRef(*row)) for row in frames.images[["image", "page", "axes"]].to_numpy()]
+        self._samples = frames.images["sample"].tolist()
+        self._order = sorted(
+            range(len(places)), key=lambda n: (natural_key(self._samples[n]), natural_key(self.names[n]))
+        )
 
     def shown(self, number: int, scene: Scene) -> ShownFrame:
         guesses = self._session.learner.guesses
@@ -105,7 +108,7 @@ class FrameViews:
             for one, label, row in zip(scene.objects, scene.labels, scene.rows, strict=True)
         ]
         pixel_size = float(self._frames.images["pixel_size"].iat[number])
-        width, height = map(int, self._frames.images.loc[number, ["columns", "rows"]])
+        width, height = (int(self._frames.images[side].iat[number]) for side in ("columns", "rows"))
         return ShownFrame(
             number,
             self.names[number],
@@ -120,9 +123,11 @@ class FrameViews:
 
     def listed(self) -> list[ListedFrame]:
         """In the order in which people count."""
-        samples, done = self._frames.images["sample"].tolist(), self.done().tolist()
-        frames = map(ListedFrame, range(len(done)), self.names, samples, done)
-        return sorted(frames, key=lambda frame: (natural_key(frame.sample), natural_key(frame.name)))
+        done = self.done().tolist()
+        return [
+            ListedFrame(number=n, name=self.names[n], sample=self._samples[n], done=done[n])
+            for n in self._order
+        ]
 
     def done(self) -> Array:
         """For each frame, whether every object in it is marked."""
@@ -134,8 +139,8 @@ class FrameViews:
     def suggested(self, passed: list[int]) -> int | None:
         """Of the samples with the fewest complete frames, the frame with the most doubt for its objects."""
         learner, done, samples = self._session.learner, self.done(), self._frames.images["sample"]
-        doubt = np.where(learner.guesses == "", _DOUBT_WITHOUT_A_GUESS, 1 - learner.confidence)
-        doubt[learner.guesses == NOT_AN_OBJECT] = _DOUBT_WITHOUT_A_GUESS
+        has_class = (learner.confidence > 0) & (learner.guesses != NOT_AN_OBJECT)
+        doubt = np.where(has_class, 1 - learner.confidence, _DOUBT_WITHOUT_A_GUESS)
         doubt[list(self._session.answers())] = 0
         sums, sizes = (np.bincount(self.frame_of_row, weights, len(done)) for weights in (doubt, None))
         merit = (sums + _DOUBT_OF_A_REJECTION * self._rejections) / (sizes + _USUAL_OBJECTS)

@@ -3,16 +3,14 @@
 from base64 import b64encode
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from lvqscope.core.arrays import Array
+from lvqscope.ui.page.bodies import GridQuery
 from lvqscope.ui.page.gallery import Gallery
 from lvqscope.ui.page.session import Session
-
-Order = Literal["doubtful", "sure", "alike"]
 
 
 @dataclass(frozen=True)
@@ -30,59 +28,59 @@ class Sheet:
     total: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Query:
-    count: int
-    start: int = 0
-    name: str | None = None
-    """A class, which an object belongs to by its label or else by the model's guess."""
-    sample: str | None = None
-    labelled_too: bool = False
-    order: Order = "doubtful"
-    like: int | None = None
-    """The row for the order `alike`. Without one, the most typical objects come first."""
-
-
-def sheet(session: Session, query: Query, withheld: Collection[int] = ()) -> Sheet:
+def sheet(session: Session, query: GridQuery, withheld: Collection[int] = ()) -> Sheet:
     gallery, learner = session.gallery, session.learner
-    guesses, labels = learner.guesses.copy(), np.full(len(gallery.objects), "", object)
-    answers = session.answers()
-    labels[list(answers)] = [answer.label for answer in answers.values()]
-    shown = np.where(labels == "", guesses, labels)
+    guesses, confidence = learner.guesses.copy(), learner.confidence.copy()
+    labels = {row: answer.label for row, answer in session.answers().items() if answer.label}
+    labelled, shown = np.fromiter(labels, int), guesses.copy()
+    shown[labelled] = list(labels.values())
 
-    wanted = np.ones(len(labels), bool)
-    wanted[list(session.sightings_of(np.flatnonzero(labels != "").tolist()))] = False
-    wanted &= _clearest(gallery.objects["cell"], learner.confidence)
-    wanted |= (labels != "") & query.labelled_too
+    wanted = (
+        _clearest(gallery.objects["cell"], confidence) if session.has_tracks else np.ones(len(shown), bool)
+    )
+    wanted[list(session.sightings_of(labels))] = False
+    wanted[labelled] = query.labelled_too
     wanted[[*withheld, *session.replaced]] = False
     if query.name is not None:
         wanted &= shown == query.name
     if query.sample is not None:
-        wanted &= (gallery.objects["sample"] == query.sample).to_numpy()
+        wanted &= np.asarray(gallery.objects["sample"]) == query.sample
     rows = np.flatnonzero(wanted)
 
-    if query.order == "alike" or not learner.confidence.any():
+    if query.order == "alike" or not confidence.any():
         ranks = _unlikeness(learner.sketches, rows, query.like)
     else:
-        belief = np.where(shown[rows] == guesses[rows], learner.confidence[rows], -learner.confidence[rows])
-        ranks = belief if query.order == "doubtful" else -belief
-    page = rows[np.argsort(ranks, kind="stable")[query.start : query.start + query.count]].tolist()
+        belief = np.where(confidence > 0, confidence, np.nan)  # those without a guess yet come last
+        belief[labelled[shown[labelled] != guesses[labelled]]] *= -1
+        ranks = belief[rows] if query.order == "doubtful" else -belief[rows]
+    page = rows[_lowest(ranks, query.start + query.count)[query.start :]].tolist()
     if query.order != "alike":
         page.sort(key=shown.__getitem__)  # a wrong object stands out among those of its supposed class
     return Sheet(
-        [Tile(row, labels[row], guesses[row], _url(gallery.thumbnail(row))) for row in page], len(rows)
+        [Tile(row, labels.get(row, ""), guesses[row], _url(gallery.thumbnail(row))) for row in page],
+        len(rows),
     )
 
 
 def blind_sheet(gallery: Gallery, rows: Sequence[int], count: int) -> Sheet:
-    """The first of the `rows`, with nothing that hints at their classes."""
-    return Sheet([Tile(row, "", "", _url(gallery.thumbnail(row))) for row in rows[:count]], len(rows))
+    """The first of the `rows`, without their guesses. Like objects lie together, to save clicks."""
+    assert gallery.results
+    answers = gallery.results.predictions.objects.iloc[list(rows[:count])]
+    codes = pd.factorize(answers["predicted"], sort=True)[0]
+    # Two classes meet at their doubtful ends, so that only the objects show where one stops.
+    order = np.lexsort((answers["confidence"].to_numpy() * np.where(codes % 2, 1, -1), codes))
+    return Sheet([Tile(rows[n], "", "", _url(gallery.thumbnail(rows[n]))) for n in order], len(rows))
+
+
+def _lowest(ranks: Array, count: int) -> Array:
+    """The start of their stable order, without sorting the rest."""
+    last = np.partition(ranks, count)[count] if count < len(ranks) else np.nan
+    places = np.flatnonzero(~(ranks > last))
+    return places[np.argsort(ranks[places], kind="stable")[:count]]
 
 
 def _clearest(cells: pd.Series, confidence: Array) -> Array:
     """Which sighting stands for each cell of a video."""
-    if cells.is_unique:
-        return np.ones(len(cells), bool)
     return ~cells.iloc[np.argsort(-confidence, kind="stable")].duplicated().sort_index().to_numpy()
 
 

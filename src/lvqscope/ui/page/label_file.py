@@ -23,7 +23,7 @@ _USERS = "user:"
 def label_table(path: Path, gallery: Gallery) -> SharedTable:
     """Each line also has the `row` of its object in the gallery, or −1."""
     empty = pd.DataFrame(columns=[*_COLUMNS, "row"]).astype(_COLUMNS | {"row": int})
-    return SharedTable(path, empty, list(_COLUMNS), partial(_read, gallery=gallery), _write)
+    return SharedTable(path, empty, list(_COLUMNS), partial(_read, gallery=gallery), _write, _write)
 
 
 def with_users_cells(new: pd.DataFrame, old: pd.DataFrame) -> pd.DataFrame:
@@ -72,6 +72,6 @@ def _read(path: Path, gallery: Gallery) -> pd.DataFrame:
     return lines.assign(**cells)
 
 
-def _write(path: Path, lines: pd.DataFrame) -> None:
+def _write(path: Path, lines: pd.DataFrame, start: bytes = b"") -> None:
     theirs = [name for name in lines.columns if name.startswith(_USERS)]
-    write_csv(lines[[*_COLUMNS, *theirs]].rename(columns=lambda name: name.removeprefix(_USERS)), path)
+    write_csv(lines[[*_COLUMNS, *theirs]].rename(columns=lambda name: name.removeprefix(_USERS)), path, start)

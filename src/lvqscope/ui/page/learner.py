@@ -43,12 +43,11 @@ class Learner:
             self.guesses[:] = gallery.results.predictions.objects["predicted"]
             self.confidence[:] = gallery.results.predictions.objects["confidence"]
             self.selector.follow(self.confidence)
-        self._refit(answers)
 
         self._closed = False
         self._changed, self._idle = threading.Event(), threading.Event()
         self._state = threading.Lock()
-        self._worker = threading.Thread(target=self._keep_learning, args=[answers], daemon=True)
+        self._worker = threading.Thread(target=self._keep_learning, daemon=True)
         self._worker.start()
 
     def learn(self, answers: Answers) -> None:
@@ -67,14 +66,17 @@ class Learner:
         self._changed.set()
         self._worker.join()
 
-    def _keep_learning(self, answers: Answers) -> None:
+    def _keep_learning(self) -> None:
+        answers = None
         while not self._closed:
             try:
-                if answers is not self._answers:
+                if answers is None or answers is not self._answers:
                     self._refit(answers := self._answers)
-                if self.refits % _REFITS_PER_ESTIMATE == 0 or not self._changed.wait(_PAUSE_SECONDS):
-                    self._estimate(answers)
+                is_due = self.refits % _REFITS_PER_ESTIMATE == 1 or self._gallery.model_classes
+                if is_due or not self._changed.wait(_PAUSE_SECONDS):
                     self._sweep()
+                    if is_due or not self._changed.is_set():
+                        self._estimate(answers)
             except Exception:  # such as features that a run of the pipeline has replaced meanwhile
                 log.exception("The model could not be refitted. Labels are still being saved.")
             with self._state:

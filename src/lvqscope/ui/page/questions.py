@@ -30,7 +30,7 @@ class Questions:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._offered: set[int] = set()
-        self._answered_by: dict[int, str] = {}
+        self._skipped_by: dict[int, str] = {}
 
     def next(self, mode: Mode, showing: int | None = None) -> Question | None:
         """Not the object that the tab is showing, and if possible one that no tab has been given."""
@@ -47,25 +47,22 @@ class Questions:
         """As `Session.answer`."""
         with self._session.records.lock:
             token = self._session.answer({row: answer}, {row: seen})
-            # The file cannot say that a random label was kept in review, or that a second asking was skipped.
-            if answer.chosen == "review" or (seen and not answer.label):
-                self._answered_by[row] = token
+            if seen and not answer.label:  # the file cannot say that a second asking was skipped
+                self._skipped_by[row] = token
             return token
 
     def forget(self, token: str) -> None:
         """For an answer that was undone."""
-        self._answered_by = {row: own for row, own in self._answered_by.items() if own != token}
+        self._skipped_by = {row: own for row, own in self._skipped_by.items() if own != token}
 
     def suspects(self) -> list[int]:
         """The rows whose labels look wrong and have not been reviewed, most suspect first."""
         opinion, answers = self._session.learner.selector.opinion, self._session.answers()
-        in_file = self._session.in_file()
+        reviewed = self._session.reviewed()
         return [
             row
             for row in (opinion.suspects if opinion else ())
-            if answers.get(row, NO_ANSWER).label
-            and in_file.get(row, NO_ANSWER).chosen != "review"
-            and row not in self._answered_by
+            if answers.get(row, NO_ANSWER).label and row not in reviewed
         ]
 
     def about(self, row: int, chosen: Chosen) -> Question:
@@ -89,6 +86,6 @@ class Questions:
             return next(((row, "review") for row in self.suspects() if row not in passed), None)
         # The hard objects are the first to be labelled in a grid. Passing over those would flatter the model.
         again = (row for row in selector.set_aside if answers.get(row, NO_ANSWER).chosen in _PICKED_BY_DOUBT)
-        answered = answers.keys() - (set(again) - self._answered_by.keys())
+        answered = answers.keys() - (set(again) - self._skipped_by.keys())
         choose = selector.draw if mode == "test" else selector.pick
         return choose(self._session.sightings_of(answered), passed, self._session.replaced)

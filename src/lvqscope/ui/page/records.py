@@ -66,7 +66,7 @@ class Records:
     def __init__(self, files: Files, gallery: Gallery) -> None:
         self.labels = label_table(files.labels, gallery)
         self.corrections = SharedTable(
-            files.corrections, no_corrections(), list(CORRECTION_COLUMNS), read_corrections, _write
+            files.corrections, no_corrections(), list(CORRECTION_COLUMNS), read_corrections, _write, _write
         )
         self.classes = SharedTable(files.classes, NO_CLASSES, list(NO_CLASSES), read_classes, _write)
         self.checks = SharedTable(
@@ -117,5 +117,5 @@ class Records:
         self._changes.pop(token, None)
 
 
-def _write(path: Path, lines: pd.DataFrame) -> None:
-    write_csv(lines, path)
+def _write(path: Path, lines: pd.DataFrame, start: bytes = b"") -> None:
+    write_csv(lines, path, start)

@@ -7,16 +7,17 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from flask import Blueprint, Response, abort, current_app, g, jsonify, request, send_file
 
 from lvqscope.core.frames import Region
-from lvqscope.core.names import NOT_AN_OBJECT
+from lvqscope.core.names import NOT_AN_OBJECT, UNKNOWN_CLASS
 from lvqscope.core.wording import natural_key
 from lvqscope.ui.page import bodies
 from lvqscope.ui.page.desk import Desk, FrameTools, Tools
 from lvqscope.ui.page.gallery import NO_ANSWER, Answer
-from lvqscope.ui.page.grid import Query, blind_sheet, sheet
+from lvqscope.ui.page.grid import blind_sheet, sheet
 
 routes = Blueprint("gallery", __name__, url_prefix="/gallery/<key>")
 
@@ -35,6 +36,7 @@ def describe(desk: Desk) -> dict[str, Any]:
         "has_model": bool(gallery.model_classes),
         "has_results": gallery.results is not None,
         "not_an_object": NOT_AN_OBJECT,
+        "unknown_class": UNKNOWN_CLASS,
     }
 
 
@@ -56,13 +58,14 @@ def status() -> Response:
         suspects=len(tools.questions.suspects()),
         accuracy=learner.accuracy,
         gain=learner.gain,
-        refits=learner.refits,
+        guessed=int(np.count_nonzero(learner.confidence)),
         taken=[
             one.row
             for one in bodies.Status.received().held
             if answers.get(one.row, NO_ANSWER).label != one.label
         ],
         outdated=tools.outdated,
+        ready_to_check=tools.ready_to_check,
         teaching=tools.frames and tools.frames.views.teaching(),
         update=desk.update,
         sitting=desk.sitting,
@@ -123,7 +126,7 @@ def change_class() -> Response:
 def grid() -> Response:
     body, tools = bodies.GridQuery.received(), _tools()
     _row(body.like or 0)
-    return jsonify(sheet(tools.session, Query(**body.model_dump()), tools.samples.withheld()))
+    return jsonify(sheet(tools.session, body, tools.samples.withheld()))
 
 
 @routes.post("/check")
@@ -132,11 +135,6 @@ def check() -> Response:
     with _writing() as tools:
         waiting = tools.samples.waiting(body.aim.check())
     return jsonify(blind_sheet(tools.gallery, waiting, body.count))
-
-
-@routes.get("/ready-to-check")
-def ready_to_check() -> Response:
-    return jsonify(_tools().ready_to_check)
 
 
 @routes.get("/samples")

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from lvqscope.core.wording import natural_key
@@ -38,6 +37,7 @@ class SampleResult:
 class Samples:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._ids = pd.Index(session.gallery.objects["object_id"])
         self._drawn: dict[Check, list[int]] = {}
 
     def results(self) -> list[SampleResult]:
@@ -67,10 +67,8 @@ class Samples:
         """The rows that a check has yet to ask about. Labelling the easy ones first would bias it."""
         with self._session.records.lock:
             plans, answers = self._session.records.checks.lines(), self._session.answers()
-        asked = self._session.gallery.objects["object_id"].isin(
-            plans.loc[plans["ask"].astype(bool), "object_id"]
-        )
-        return [row for row in np.flatnonzero(asked).tolist() if row not in answers]
+        rows = self._ids.get_indexer(plans.loc[plans["ask"].astype(bool), "object_id"])
+        return [row for row in rows.tolist() if row >= 0 and row not in answers]
 
     def _draw(self, check: Check) -> list[int]:
         gallery, answers = self._session.gallery, self._session.answers()

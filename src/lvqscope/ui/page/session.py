@@ -20,7 +20,7 @@ class Session:
         self.gallery, self.records = gallery, Records(files, gallery)
         self.replaced: set[int] = set()
         """The rows whose objects have been split or taken out since the last run."""
-        self._has_tracks = gallery.objects["cell"].duplicated().any()
+        self.has_tracks = gallery.objects["cell"].duplicated().any()
         # Shuffled, because the newest labels stand for what was learned last, and files come sorted by class.
         own_rows = np.random.default_rng(gallery.seed).permutation(list(gallery.own_labels)).tolist()
         self._own = {row: Answer(gallery.own_labels[row], "") for row in own_rows}
@@ -43,7 +43,7 @@ class Session:
 
     def sightings_of(self, rows: Collection[int]) -> Collection[int]:
         """`rows`, and whatever else shows the same cells of a video. A label counts for all of them."""
-        if not self._has_tracks:
+        if not self.has_tracks:
             return rows
         cells = self.gallery.objects["cell"].to_numpy()
         return set(np.flatnonzero(np.isin(cells, cells[list(rows)])).tolist())
@@ -53,6 +53,11 @@ class Session:
         with self.records.lock:
             self.answers()
             return self._in_file
+
+    def reviewed(self) -> set[int]:
+        with self.records.lock:
+            lines = self.records.labels.lines()
+        return set(lines["row"][np.asarray(lines["chosen"]) == "review"].tolist())
 
     def answer(self, answers: Answers, seen: Mapping[int, str]) -> str:
         """Returns once they are on disk, with a token for `Records.undo`.
@@ -78,7 +83,13 @@ class Session:
                 chosen=[line.chosen for line in new.values()],
                 row=list(new),
             )
-            change.replace(self.records.labels, old, with_users_cells(lines, old))
+            lines = with_users_cells(lines, old)
+            # A random object stays `random`, so its review takes a second line, without a label.
+            if reviewed := [row for row in new if answers[row].chosen == "review" != new[row].chosen]:
+                lines = pd.concat(
+                    [lines, lines[lines["row"].isin(reviewed)].assign(label="", chosen="review")]
+                )
+            change.replace(self.records.labels, old, lines)
         self.answers()
         return change.token
 

@@ -33,14 +33,19 @@ export function enqueue(action) {
 /** For any other: a key that is pressed during another action was meant for something not yet seen. */
 export const act = (action) => (isBusy() ? queue : enqueue(action));
 
+/** For a step that is not on disk, `afterUndo` is all there is to undoing it. */
+export function offerUndo(afterUndo, token) {
+  history.push({ token, afterUndo });
+  part("undo").disabled = false;
+}
+
 /** `afterUndo` shows again what the change was about. */
 export async function store(what, question, confirmation, afterUndo = () => {}) {
   say("");
   const reply = await ask(what, question).catch((error) => {
     throw Object.assign(error, { message: `Not saved. ${error.message}` });
   });
-  history.push({ token: reply.token, afterUndo });
-  part("undo").disabled = false;
+  offerUndo(afterUndo, reply.token);
   say(confirmation);
   refresh().catch(() => {});
   return reply;
@@ -51,7 +56,7 @@ export const undo = () =>
     const last = history.pop();
     if (!last) return;
     try {
-      await ask("undo", { token: last.token });
+      if (last.token) await ask("undo", { token: last.token });
     } catch (error) {
       if (error.status !== CONFLICT) history.push(last);
       throw new Error(`Not undone. ${error.message}`);

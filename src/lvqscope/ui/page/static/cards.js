@@ -55,7 +55,7 @@ function show(next) {
 async function advance() {
   const next = await ahead.shift();
   show(next && !next.taken ? next : await fetchCard());
-  if (!card && mode === "check") await endCheck(settings);
+  if (!card && mode === "check") await endCheck(mode, settings);
 }
 
 const label = (name) =>

@@ -9,9 +9,13 @@ import { go } from "./views.js";
 /** From the settings in the page's address. */
 export const aimOf = ({ sample, within }) => ({ sample, within: Number(within) });
 
-export async function endCheck({ sample }) {
+/** With `all`, the same view goes on to the next sample. */
+export async function endCheck(view, settings) {
+  const next = settings.all && gallery.samples[gallery.samples.indexOf(settings.sample) + 1];
+  if (next) return go(view, { ...settings, sample: next });
   await refresh();
-  // With several samples, one update can serve many checks.
-  await (status.outdated && gallery.samples.length === 1 ? updateResults("samples") : go("samples"));
-  say(`✓ ${sample} needs no more labels`);
+  // Otherwise one update can serve many checks.
+  const isLast = settings.all || gallery.samples.length === 1;
+  await (status.outdated && isLast ? updateResults("samples") : go("samples"));
+  say(`✓ ${settings.all ? "The samples need" : `${settings.sample} needs`} no more labels`);
 }

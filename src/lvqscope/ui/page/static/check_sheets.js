@@ -2,7 +2,7 @@
 //
 // A sheet is saved only as a whole. Its easy objects alone, or those of one class, would be no random draw.
 
-import { act, say, store } from "./actions.js";
+import { act, offerUndo, say, store } from "./actions.js";
 import { aimOf, endCheck } from "./check.js";
 import { counted, part } from "./dom.js";
 import { ask } from "./server.js";
@@ -16,7 +16,7 @@ async function load() {
   // First, since it takes room from the tiles.
   describe(sheet?.total ?? 0);
   const next = await ask("check", { aim: aimOf(settings), count: tiles.capacity() });
-  await (next.tiles.length ? show(next) : endCheck(settings));
+  await (next.tiles.length ? show(next) : endCheck("check-sheets", settings));
 }
 
 async function show(next) {
@@ -33,16 +33,20 @@ function describe(left) {
 const choose = (name) =>
   act(async () => {
     if (!tiles.selected.size) return say("Select some objects first.");
+    const before = { settings, sheet, labels: sheet.tiles.map(({ label }) => label) };
+    const takeBack = () => {
+      before.sheet.tiles.forEach((tile, index) => (tile.label = before.labels[index]));
+      reveal("check-sheets", (settings = before.settings));
+      return show(before.sheet);
+    };
     for (const tile of tiles.selected) tile.label = name;
     tiles.select([]);
-    if (sheet.tiles.some(({ label }) => !label)) return say("The sheet is saved once all have a class.");
-
-    const done = { settings, sheet };
+    if (sheet.tiles.some(({ label }) => !label)) {
+      offerUndo(takeBack);
+      return say("The sheet is saved once all have a class.");
+    }
     const answers = sheet.tiles.map(({ row, label }) => ({ row, label, chosen: "check" }));
-    await store("answers", { answers }, `✓ Saved ${counted(answers.length, "object")}`, () => {
-      reveal("check-sheets", (settings = done.settings));
-      return show(done.sheet);
-    });
+    await store("answers", { answers }, `✓ Saved ${counted(answers.length, "object")}`, takeBack);
     await load();
   });
 

@@ -3,7 +3,7 @@
 import * as classes from "./classes.js";
 import { part } from "./dom.js";
 import { drawFrame, objectAt } from "./frame_drawing.js";
-import { picture } from "./server.js";
+import { address } from "./server.js";
 import { Viewport } from "./viewport.js";
 
 const RESTING_MS = 120;
@@ -40,12 +40,14 @@ export function listen(handler) {
   onClick = handler;
 }
 
-export async function loadPicture(number, query = {}) {
-  const image = picture(`frames/${number}.jpg?${new URLSearchParams(query)}`);
-  await image.decode().catch(() => {
-    throw new Error("This frame's picture cannot be read. Has its file been moved?");
-  });
-  return image;
+export function loadPicture(number, query = {}) {
+  // Decoded once and off the main thread, where a canvas would decode an image as it draws it.
+  return fetch(address(`frames/${number}.jpg?${new URLSearchParams(query)}`))
+    .then((response) => response.blob())
+    .then(createImageBitmap)
+    .catch(() => {
+      throw new Error("This frame's picture cannot be read. Has its file been moved?");
+    });
 }
 
 /** `row` is an object to zoom in on. */

@@ -10,6 +10,8 @@ const SHADOW = "#000a";
 const LONGEST_BAR = 140;
 const TEXT_HEIGHT = 11;
 const TICK = 4;
+const SMALLEST_OUTLINED = 9; // in radius. An outline would hide a smaller object, so that gets a ring around it.
+const RING_GAP = 4;
 
 const MOST_CAPTIONS = 400;
 
@@ -54,9 +56,10 @@ export function objectAt(objects, { x, y }) {
 /** `layers` are pictures, each with the `region` that it shows. `clicks` are still being saved. */
 export function drawFrame(viewport, { layers, objects, clicks, sought, withReasons, pixelSize }) {
   const { canvas, zoom, region } = viewport;
-  canvas.width = canvas.clientWidth * devicePixelRatio;
-  canvas.height = canvas.clientHeight * devicePixelRatio;
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d");
+  pen.reset();
   pen.scale(devicePixelRatio, devicePixelRatio);
   const inView = objects.filter((object) => touches(object, region));
 
@@ -83,9 +86,17 @@ export function drawFrame(viewport, { layers, objects, clicks, sought, withReaso
   drawScaleBar(pen, viewport, pixelSize);
 }
 
+/** The outline, or the ring that stands for it at this zoom, with its `top` and its reach to the `front`. */
+function markOf(object, zoom) {
+  const shape = shapeOf(object);
+  if (shape.radius * zoom >= SMALLEST_OUTLINED) return { ...shape, path: new Path2D(shape.path) };
+  const [path, radius] = [new Path2D(), shape.radius + RING_GAP / zoom];
+  path.arc(object.x, object.y, radius, 0, 2 * Math.PI);
+  return { ...shape, path, top: object.y - radius, front: radius };
+}
+
 function drawOutline(pen, object, zoom) {
-  const { ahead, front, path: outline } = shapeOf(object);
-  const [path, counts] = [new Path2D(outline), isCounted(object)];
+  const [{ ahead, front, path }, counts] = [markOf(object, zoom), isCounted(object)];
   if (counts) {
     const towardsFront = (distance) => [object.x + distance * ahead[0], object.y + distance * ahead[1]];
     path.moveTo(...towardsFront(front));
@@ -105,7 +116,7 @@ function drawCaptions(pen, viewport, objects, withReasons) {
   for (const object of objects.toSorted((one, other) => one.reason.length - other.reason.length)) {
     const text = object.reason || classes.keyOf(classOf(object)).toUpperCase();
     if (!text || (object.reason && !withReasons)) continue;
-    const [centre, top] = viewport.toCanvas(object.x, shapeOf(object).top);
+    const [centre, top] = viewport.toCanvas(object.x, markOf(object, viewport.zoom).top);
     const { width } = pen.measureText(text);
     const x = Math.min(Math.max(centre - width / 2, 0), viewport.canvas.clientWidth - width);
     const y = Math.max(top - 3, TEXT_HEIGHT);

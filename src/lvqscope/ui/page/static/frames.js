@@ -7,6 +7,7 @@ import * as canvas from "./frame_canvas.js";
 import { classOf, isCounted } from "./frame_drawing.js";
 import { chooseClass, drawTools, toggleTool, toolFor } from "./frame_tools.js";
 import { ask, gallery } from "./server.js";
+import { status } from "./status.js";
 import { register, remember, reveal } from "./views.js";
 
 const ZOOM_STEP = 1.5;
@@ -22,6 +23,9 @@ const neighbour = (step) =>
   list.at((list.findIndex(({ number }) => number === frame.number) + step) % list.length).number;
 const fetchFrame = (number) => Promise.all([ask(`frames/${number}`), canvas.loadPicture(number)]);
 
+/** What can wait must not take the processor from what the user is waiting for. */
+const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
 async function open(number, row) {
   const early = await nearby.get(number);
   const [next, image] = early ?? (await fetchFrame(number));
@@ -29,6 +33,7 @@ async function open(number, row) {
   canvas.show(frame, image, row);
   drawSummary();
   remember("frames", { frame: number });
+  await painted();
   if (early) renew(await ask(`frames/${number}`), false); // the model has learned since
   suggestion = ask("frames/suggested", { passed: [...passed, number] }).catch(() => null);
   suggestion.then(lookAhead);
@@ -48,6 +53,7 @@ function renew(next, keepGuesses = true) {
   if (next.number !== frame.number) return;
   const seen = new Map(frame.objects.map(({ row, guess }) => [row, guess]));
   for (const object of keepGuesses ? next.objects : []) object.guess = seen.get(object.row) || object.guess;
+  if (JSON.stringify(next) === JSON.stringify(frame)) return;
   frame = next;
   canvas.replace(frame);
   drawSummary();
@@ -112,7 +118,6 @@ function drawSummary() {
   part("frame-summary").textContent = `${state}${tally.join(", ") || "No objects"}.`;
   part("frame-summary").title = part("frame-summary").textContent;
   part("reopen").hidden = !frame.complete;
-  part("complete-labelled").hidden = !classes.names().length;
   part("frame-list").value = frame.number;
   part("frame-list").selectedOptions[0].text = listed({
     name: frame.name,
@@ -131,23 +136,25 @@ function teachingNote({ frames, corrections, frames_needed, corrections_needed, 
   return `${work} From ${frames_needed} frames and ${corrections_needed} such objects on, they teach the detector.`;
 }
 
-let refits;
+let guessed;
 
-function onStatus(status) {
+function onStatus() {
   part("teaching").textContent = teachingNote(status.teaching);
+  part("complete-labelled").hidden = !classes.names().length;
   const lacksGuesses = frame?.objects.some((object) => object.row >= 0 && !classOf(object));
-  if (status.refits !== refits && lacksGuesses) {
+  if (status.guessed !== guessed && lacksGuesses) {
     const asked = frame;
     ask(`frames/${frame.number}`).then(
       (next) => frame === asked && renew(next),
       () => {},
     );
   }
-  refits = status.refits;
+  guessed = status.guessed;
 }
 
 async function enter({ frame: wanted, sample, row }) {
   drawTools();
+  onStatus(status);
   list = await ask("frames");
   const groups = [...Map.groupBy(list, (one) => one.sample)].map(([label, frames]) =>
     element("optgroup", { label }, ...frames.map((one) => new Option(listed(one), one.number))),
@@ -190,6 +197,7 @@ if (gallery.has_frames) {
       ["arrowup", () => canvas.stepFocus(1)],
       ["arrowdown", () => canvas.stepFocus(-1)],
       ["+", () => canvas.viewport.zoomBy(ZOOM_STEP)],
+      ["=", () => canvas.viewport.zoomBy(ZOOM_STEP)],
       ["-", () => canvas.viewport.zoomBy(1 / ZOOM_STEP)],
       [" ", () => act(suggest)],
       ["enter", (event) => complete(event.shiftKey)],

@@ -4,6 +4,7 @@ import { act, enqueue, say, store } from "./actions.js";
 import * as classes from "./classes.js";
 import { counted, element, number, part } from "./dom.js";
 import { ask, gallery } from "./server.js";
+import { status } from "./status.js";
 import * as tiles from "./tiles.js";
 import { go, register, reveal } from "./views.js";
 
@@ -12,6 +13,7 @@ const NONE =
 
 let sheet = { tiles: [], total: 0, start: 0 };
 let like = null;
+let guessed;
 
 const chosen = (id) => (part(id).selectedIndex > 0 ? part(id).value : null);
 const confirmable = () =>
@@ -29,6 +31,7 @@ async function load(start) {
     start: Math.max(start, 0),
     like,
   };
+  guessed = status.guessed;
   const reply = await ask("grid", query);
   if (!reply.tiles.length && query.start) return load(0);
   await show({ ...reply, start: query.start });
@@ -99,6 +102,12 @@ function enter({ sample } = {}) {
   return load(0);
 }
 
+/** A sheet that came before the model's first guesses is replaced, unless the user has begun on it. */
+function onStatus() {
+  const isBlank = !tiles.selected.size && sheet.tiles.every(({ label, guess }) => !label && !guess);
+  if (isBlank && status.guessed > guessed) act(() => load(sheet.start));
+}
+
 const next = () => act(() => load(nextStart()));
 const previous = () => act(() => load(sheet.start - tiles.capacity()));
 
@@ -120,6 +129,7 @@ register("grid", {
   classesChanged: enter,
   choose,
   reload: () => load(sheet.start),
+  onStatus,
   onSelection: drawSummary,
   onOpen: ({ row }) => gallery.has_frames && act(() => go("frames", { row })),
   keys: new Map([["enter", confirm], ["arrowright", next], ["arrowleft", previous], ...tiles.SELECTION_KEYS]),

@@ -7,7 +7,7 @@ import "./grid.js";
 import "./progress.js";
 import "./samples.js";
 
-import { act, enqueue, undo } from "./actions.js";
+import { enqueue, undo } from "./actions.js";
 import { markClass } from "./class_panel.js";
 import * as classes from "./classes.js";
 import { part } from "./dom.js";
@@ -21,7 +21,7 @@ const switchTo = (name) =>
     markClass(null);
     return go(name);
   });
-const update = () => act(() => updateResults("samples"));
+const update = () => enqueue(() => status.update.running || updateResults("samples"));
 
 const COMMANDS = new Map([
   ["z", undo],

@@ -6,7 +6,9 @@ import { onStatus } from "./status.js";
 
 const FEWEST_LABELS = 3; // of each of two classes, before a run trains a model
 
-export function nextStep({ classes, gain, outdated, teaching }) {
+export function nextStep({ classes, gain, outdated, ready_to_check, teaching }) {
+  if (outdated && ready_to_check && gallery.has_results)
+    return "Once you have checked your samples, update the results (U).";
   if (gallery.has_model) {
     return outdated
       ? "Update the results (U) to count in what you have said."
@@ -17,7 +19,7 @@ export function nextStep({ classes, gain, outdated, teaching }) {
   if (classes.filter(({ labels }) => labels >= FEWEST_LABELS).length < 2)
     return "Label a few objects of each class (L).";
   if (!outdated)
-    return "The results are under Samples (S). Testing (T) narrows all their intervals, and a check that of one sample.";
+    return "The results are under Samples (S). Check them there to narrow their intervals.";
   if (!gain) return "Go on labelling (L). Update the results (U) whenever you like.";
   const gained = `The last ${gain.labels} added about ${(100 * gain.share).toFixed(1)} points of accuracy.`;
   return gain.enough

@@ -5,7 +5,7 @@ import * as classes from "./classes.js";
 import { coloured, counted, element, intervalBar, number, part, percent } from "./dom.js";
 import { nextStep } from "./progress.js";
 import { address, ask, gallery } from "./server.js";
-import { status } from "./status.js";
+import { refresh, status } from "./status.js";
 import { updateResults } from "./update.js";
 import { go, register } from "./views.js";
 
@@ -15,14 +15,14 @@ const BASES = {
   model: "Estimated by the model.",
   guess: "The model does not fit this sample, so this is only a guess. Check it.",
 };
-const UNKNOWN = "unknown_class";
 
-const check = (sample) =>
+const check = (which) =>
   act(async () => {
     if (!part("check-aim").reportValidity()) return;
-    const aim = { sample, within: part("within").value };
+    const aim = { ...which, within: part("within").value };
     const view = part("in-sheets").checked ? "check-sheets" : "check";
-    await ((await ask("ready-to-check")) ? go(view, aim) : updateResults(view, aim));
+    await refresh();
+    await (status.ready_to_check ? go(view, aim) : updateResults(view, aim));
   });
 
 function drawShare({ name, fraction, low, high, count }) {
@@ -36,13 +36,15 @@ function drawShare({ name, fraction, low, high, count }) {
     element(
       "span",
       {},
-      name === UNKNOWN ? "Like no class" : name,
+      name === gallery.unknown_class ? "Like no class" : name,
       element("span", { className: "note" }, ` ${number(Math.round(count))}`),
     ),
     element("span", {}, ...figure),
     coloured(intervalBar(fraction, low, high), classes.colourOf(name)),
   );
 }
+
+const mayBeChecked = ({ objects, basis, shares }) => objects && shares.length > 1 && basis !== "labels";
 
 function drawSample({ name, objects, labelled, basis, shares }) {
   const button = (text, onclick) => element("button", { onclick }, text);
@@ -57,9 +59,9 @@ function drawSample({ name, objects, labelled, basis, shares }) {
     ),
     gallery.has_frames ? button("Frames", () => act(() => go("frames", { sample: name }))) : "",
     objects ? button("Grid", () => act(() => go("grid", { sample: name }))) : "",
-    objects && shares.length > 1 && basis !== "labels" ? button("Check this sample", () => check(name)) : "",
+    mayBeChecked({ objects, basis, shares }) ? button("Check this sample", () => check({ sample: name })) : "",
   );
-  const worthShowing = shares.filter((share) => share.name !== UNKNOWN || share.fraction > 0);
+  const worthShowing = shares.filter((share) => share.name !== gallery.unknown_class || share.fraction > 0);
   const panel = element("section", { className: "sample panel" }, heading, ...worthShowing.map(drawShare));
   panel.dataset.name = name;
   return panel;
@@ -81,12 +83,15 @@ function onStatus({ outdated, teaching }) {
 
 async function enter() {
   onStatus(status);
-  part("sample-list").replaceChildren(...(await ask("samples")).map(drawSample));
+  const samples = await ask("samples");
+  part("check-all").hidden = samples.filter(mayBeChecked).length < 2;
+  part("sample-list").replaceChildren(...samples.map(drawSample));
   filter();
 }
 
 part("check-aim").hidden = !gallery.has_results;
 part("check-aim").onsubmit = (event) => event.preventDefault();
+part("check-all").onclick = () => check({ sample: gallery.samples[0], all: 1 });
 part("sample-search").oninput = filter;
 part("workbook").href = address("results.xlsx");
 register("samples", { section: "samples", enter, onStatus });

@@ -90,7 +90,7 @@ function paint(some) {
   redraw();
 }
 
-export function redraw() {
+function redraw() {
   for (const tile of tiles) {
     const name = tile.label || tile.guess;
     const cap = classes.keyCap(name);
