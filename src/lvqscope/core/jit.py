@@ -92,9 +92,9 @@ def _imports(source: bytes) -> list[str]:
 
 @cache
 def _prepare(folder: str) -> None:
-    """Raise OSError if the folder cannot be locked or is full. Only a real write shows a spent quota."""
+    """Delete what is cut short. Raise OSError if the folder cannot be locked or is full."""
     with FileLock(Path(folder, _LOCK_NAME)), tempfile.TemporaryFile(dir=folder) as probe:
-        probe.write(os.urandom(_ROOM_BYTES))
+        probe.write(os.urandom(_ROOM_BYTES))  # only a real write shows a spent quota
         for file in Path(folder).glob("*.nb[ci]"):
             if not _is_whole(file):
                 file.unlink()
