@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from lvqscope.detectors.heads.colour import hues_of, leading_hue
+from lvqscope.detectors.heads.exposure import well_formed_share
 from lvqscope.detectors.heads.hooks import mostly_hooked
 from lvqscope.detectors.heads.search import Candidate, Look, find_candidates
 from lvqscope.detectors.heads.tails import Tails, find_tails
@@ -69,7 +70,7 @@ def with_typical_head(rules: AnyHeadRules, scenes: Sequence[Scene]) -> AnyHeadRu
     hues = np.vstack([hues_of(head.scene, [head.candidate.shape]) for head in heads])
     few = heads[:: len(heads) // _HEADS_FOR_HOOKS + 1]
     low, high = np.quantile([head.candidate.strength for head in heads], [0.25, 0.75])
-    return replace(
+    rules = replace(
         rules,
         strength=census.strength,
         spread=math.log(high / low) if len(heads) >= _HEADS_FOR_SPREAD else rules.spread,
@@ -83,6 +84,7 @@ def with_typical_head(rules: AnyHeadRules, scenes: Sequence[Scene]) -> AnyHeadRu
         tail=float(np.median([tail.clearest for tail in tails])),
         dense_back=_dense_back(heads, tails),
     )
+    return replace(rules, well_formed=well_formed_share([head.candidate for head in heads], rules))
 
 
 def _census(scenes: Sequence[Scene], look: Look) -> _Census:

@@ -9,6 +9,7 @@ from lvqscope.core.detection import Detection, Mark
 from lvqscope.detectors.heads.census import with_typical_head
 from lvqscope.detectors.heads.colour import with_chroma
 from lvqscope.detectors.heads.contrast import contrast_of
+from lvqscope.detectors.heads.exposure import at_contrast_of
 from lvqscope.detectors.heads.front import face_head
 from lvqscope.detectors.heads.hooks import with_hook
 from lvqscope.detectors.heads.marks import shapes_at
@@ -32,6 +33,8 @@ class HeadRules(Rules):
     """A typical head's area, in squares of `object_length`."""
     elongation: float = 0.6
     """A typical head's length over its width, less one."""
+    well_formed: float = 0.7
+    """The share of the heads that have about that area and elongation, and an edge all round."""
     hue: list[float] = field(default_factory=list)
     """Of the typical head: see `colour.hues_of`. If it is unknown, each frame's strongest heads stand in."""
     specks_per_head: float = 0.0
@@ -62,9 +65,10 @@ class HeadRules(Rules):
         return with_typical_head(self, scenes)
 
     def find(self, scene: Scene) -> list[Detection]:
-        found = [self._finished(scene, *judged) for judged in judged_heads(scene, self)]
+        here, candidates = at_contrast_of(scene, self)
+        found = [self._finished(scene, *judged) for judged in judged_heads(scene, candidates, here)]
         return found + [
-            self._finished(scene.inverted, *judged) for judged in heads_of_other_polarity(scene, self)
+            self._finished(scene.inverted, *judged) for judged in heads_of_other_polarity(scene, here)
         ]
 
     def face(self, scene: Scene, shape: Detection) -> Detection:

@@ -4,6 +4,7 @@ Shape alone rejects nothing: misshapen heads are what a lab wants to count.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -61,9 +62,8 @@ Judged: TypeAlias = tuple[Detection, Tails]
 """A head, with the reason if it is rejected, and its tails."""
 
 
-def judged_heads(scene: Scene, rules: "HeadRules") -> list[Judged]:
+def judged_heads(scene: Scene, candidates: Sequence[Candidate], rules: "HeadRules") -> list[Judged]:
     """Every candidate that is worth listing."""
-    candidates = find_candidates(scene, rules.look, rules.strength)
     return [
         _judged(scene, candidate, usual)
         for candidate, usual in zip(candidates, usual_heads(scene, candidates, rules), strict=True)
