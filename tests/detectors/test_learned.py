@@ -14,7 +14,7 @@ from lvqscope.detectors.learned.detector import LearnedDetector
 from lvqscope.detectors.rejection import AT_BORDER, TOO_SMALL, UNLIKE_THE_MARKED
 from lvqscope.detectors.storage import detector_arrays, detector_from
 from lvqscope.evaluation.detection import Tally, tally
-from tests.detectors.scenes import accepted, centres, disc, draw, nearest
+from tests.detectors.scenes import BACKGROUND, accepted, centres, disc, draw, nearest
 
 SIZE = (320, 400)
 
@@ -123,3 +123,10 @@ def test_what_is_well_below_the_smallest_marked_object_is_rejected(detector):
     assert detector.shortest * detector.object_length == pytest.approx(0.8 * 16, rel=0.15)
     found = replace(detector, shortest=24 / detector.object_length).detect(Frame(slide(10)[0]))
     assert [round(one.length / 16) for one in found if one.reason == TOO_SMALL] == [1, 1]
+
+
+@pytest.mark.parametrize("contrast", [0.35, 0.15])
+def test_a_pale_sample_keeps_its_grains(detector, contrast):
+    image, grains = slide(10)
+    found = accepted(detector.detect(Frame(BACKGROUND + contrast * (image - BACKGROUND))))
+    assert tally(boxes(grains), found, 32, SIZE) == Tally(hits=8)

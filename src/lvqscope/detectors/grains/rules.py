@@ -26,6 +26,8 @@ from lvqscope.detectors.rules.seeds import SEED_LENGTH, noise_floor, peaks, soli
 _CLEAN_SUPPORT = 0.8
 _CLEAN_SIZE = 0.5
 """The standard is set by grains with at least this support, and this size in typical lengths."""
+_PALE_FRAME = 0.7  # of the typical strength
+_FEWEST_CLEAN = 3
 _RIM_WIDENING = 2
 _STRENGTH_SMOOTHING = 0.15 * SEED_LENGTH
 _ABOVE_FINE_NOISE = 4
@@ -43,9 +45,16 @@ class GrainRules(Standard, Rules[GrainScene]):
         return face_front(scene.signal, shape)
 
     def find(self, scene: GrainScene) -> list[Detection]:
-        return [
-            self.face(scene, found.shape) for found in select(find_candidates(scene, self.strength), self)
-        ]
+        grains = self._if_pale(scene) or select(find_candidates(scene, self.strength), self)
+        return [self.face(scene, found.shape) for found in grains]
+
+    def _if_pale(self, scene: GrainScene) -> list[Found]:
+        """The objects at a pale frame's own strength, if clean grains show that it holds more than debris."""
+        strength = typical(_blob_strengths(scene), frames=1)
+        if not 0 < strength < _PALE_FRAME * self.strength:
+            return []
+        grains = select(find_candidates(scene, strength), self)
+        return grains if sum(map(_is_clean, grains)) >= _FEWEST_CLEAN else []
 
     def outline_at(self, image: Image, marks: Sequence[Mark]) -> list[Detection]:
         def outlined(scene: GrainScene, near: Sequence[Mark]) -> list[Detection]:

@@ -14,7 +14,7 @@ from lvqscope.core.progress import log
 from lvqscope.detectors.interface import Detector, Examples
 from lvqscope.detectors.learned import network
 from lvqscope.detectors.learned.ellipses import POSITION, boxes_around, zoomed
-from lvqscope.detectors.learned.peaks import find_ellipses
+from lvqscope.detectors.learned.exposure import at_contrast_of
 from lvqscope.detectors.learned.sheets import read_sheets, some_frames, usual_contrast, working_zoom
 from lvqscope.detectors.learned.survey import extent_of, rules_for, shortest_object
 from lvqscope.detectors.learned.working_image import working_image
@@ -25,7 +25,6 @@ _STEPS = 2500
 _STEPS_FOR_CHECK = 2000
 _MARKS_FOR_ALL_STEPS = 40
 """Fewer are learned by heart sooner."""
-_LEAST_SCORE = 0.1
 _NEAR_MISS = 0.6
 """What reaches this share of the threshold is still listed, as rejected."""
 _APART = 0.8
@@ -105,7 +104,7 @@ class LearnedDetector(Detector):
         """All that the network takes any notice of."""
         zoom = self.working_length / self.object_length
         layers = network.unflattened(self.weights, self.widths.tolist())
-        ellipses, scores = find_ellipses(layers, working_image(image, zoom), self.contrast, _LEAST_SCORE)
+        ellipses, scores = at_contrast_of(working_image(image, zoom), layers, self.contrast)
         ellipses = zoomed(ellipses, 1 / zoom)
         centres = np.clip(ellipses[:, POSITION], 0, np.array(image.shape[1::-1]) - 1)
         return [
