@@ -60,7 +60,7 @@ class Trial:
         truth = self.truth[np.concatenate(self.samples)]
         return pd.DataFrame(
             {"sample": np.repeat(range(len(sizes)), sizes), "truth": truth, "label": "", "fold": -1}
-        ).assign(**stills(len(truth)))
+        ).assign(frame=0, **stills(len(truth)))
 
     def predictions(self, objects: pd.DataFrame) -> Predictions:
         rows = np.concatenate(self.samples)

@@ -26,7 +26,9 @@ def slides(contents, labelled=True, separation=7.0, seed=0):
     )
     centres = np.eye(len(CLASSES), 8)[objects["truth"].map(CLASSES.index)] * separation / np.sqrt(2)
     features = (centres + np.random.default_rng(seed).normal(size=centres.shape)).astype(np.float32)
-    objects = objects.assign(label=objects["truth"] if labelled else "", fold=-1, **stills(len(objects)))
+    objects = objects.assign(
+        label=objects["truth"] if labelled else "", fold=-1, frame=0, **stills(len(objects))
+    )
     return objects, features
 
 

@@ -128,7 +128,7 @@ def test_a_model_of_format_1_gives_shares_near_its_plain_counts():
     model = read_model(STORED / "table.npz")
     table = pd.read_csv(STORED / "simulated.csv")
     features = table[model.origin.columns["table"]].to_numpy(np.float32)
-    objects = pd.DataFrame({"sample": "all", "label": "", "fold": -1, **stills(len(table))})
+    objects = pd.DataFrame({"sample": "all", "label": "", "fold": -1, "frame": 0, **stills(len(table))})
     result = shares(Trained(model.classifier, model.errors), objects, features)
     assert result["fraction"].tolist() == pytest.approx((result["count"] / len(table)).tolist(), abs=0.05)
     assert 0 < result.eval("high - low").max() < 0.5  # it has few labels

@@ -40,8 +40,8 @@ def predict(
 ) -> Predictions:
     """A labelled object is predicted by the model without its fold, any other by the `final` model.
 
-    `objects` has each one's `sample`, `label`, `fold`, `cell`, `moment` and `moments`. In the samples'
-    fractions, a labelled object counts by its label. A sample without objects keeps its rows.
+    `objects` has each one's `sample`, `frame`, `label`, `fold`, `cell`, `moment` and `moments`. In the
+    samples' fractions, a labelled object counts by its label. A sample without objects keeps its rows.
     """
     classes = final.classifier.classes
     own_labels, cells = _spelt_as(classes, objects["label"]), objects["cell"].to_numpy()

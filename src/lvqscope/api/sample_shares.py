@@ -15,6 +15,7 @@ from lvqscope.core.names import NOT_AN_OBJECT, UNKNOWN_CLASS, Basis
 from lvqscope.core.wording import listed
 from lvqscope.io.spelling import folded
 from lvqscope.quantify.class_counts import ClassCounts
+from lvqscope.quantify.clustering import design_effects
 from lvqscope.quantify.fractions import Fractions, fractions_of
 from lvqscope.quantify.misses import Misses
 from lvqscope.quantify.sample_counts import Answers, count_sample
@@ -44,8 +45,8 @@ def sample_shares(
 ) -> pd.DataFrame:
     """As samples.csv: a row for each of the samples in `names` and each class.
 
-    `objects` has each one's `sample`, `label` and `predicted`, and whether it `taught` the model. Of a
-    sighting in a video, it has the `moment`, the series' `moments`, and its `own_label`, not its cell's.
+    `objects` has each one's `sample`, `frame`, `label` and `predicted`, and whether it `taught` the model.
+    Of a sighting in a video, it has the `moment`, the series' `moments`, and its `own_label`, not its cell's.
     """
     classes = _classes(trained.classifier.classes, objects["label"])
     _check_names(counting.not_counted, classes)
@@ -55,7 +56,7 @@ def sample_shares(
     named = np.where(labels < 0, predicted, labels)
     checked = _checked(objects.assign(label=objects["own_label"]), members, classes, counting.checks)
 
-    moment, moments = objects["moment"].to_numpy(), objects["moments"].to_numpy()
+    frames, moment, moments = (objects[column].to_numpy() for column in ("frame", "moment", "moments"))
 
     def tally(rows: Array, codes: Array) -> Array:
         """A sighting counts by its share of its series."""
@@ -80,10 +81,11 @@ def sample_shares(
         if counting.misses and basis != "labels":
             complete = rows[objects["complete"].to_numpy()[rows]]
             counts = counting.misses.added_to(counts, classes, tally(complete, named))
+        clustering = design_effects(frames[halfway], named[halfway], counted)
         return {
             "class": classes,
             "count": tally(rows, predicted).round().astype(int),
-            **fractions_of(counts, counted, trusted=basis == "check" or not unfamiliar)._asdict(),
+            **fractions_of(counts, counted, basis == "check" or not unfamiliar, clustering)._asdict(),
             "unfamiliar": np.full(len(classes), unfamiliar),
             "labelled": tally(rows, labels).round().astype(int),
             "estimate": counts.best,

@@ -27,8 +27,13 @@ class Fractions(NamedTuple):
     whole_high: Array
 
 
-def fractions_of(counts: ClassCounts, counted: Array, trusted: bool = True) -> Fractions:
-    """Each class's share of the `counted` classes. If not `trusted`, only labels narrow the intervals."""
+def fractions_of(
+    counts: ClassCounts, counted: Array, trusted: bool = True, clustering: Array | float = 1.0
+) -> Fractions:
+    """Each class's share of the `counted` classes. If not `trusted`, only labels narrow the intervals.
+
+    `clustering` is as `design_effects` gives it.
+    """
     results = np.full((len(Fractions._fields), len(counted)), np.nan)
     certain, best, mean = counts.certain[counted], counts.best[counted], counts.mean[counted]
     covariance = counts.covariance[np.ix_(counted, counted)]
@@ -49,7 +54,12 @@ def fractions_of(counts: ClassCounts, counted: Array, trusted: bool = True) -> F
             low = np.ceil(low * best.sum() - _CONTINUITY) / best.sum()
             high = np.floor(high * best.sum() + _CONTINUITY) / best.sum()
     low, high = np.clip(low, 0, fraction), np.clip(high, fraction, 1)
-    results[:, counted] = fraction, low, high, *_with_counting_error(fraction, low, high, best.sum())
+    results[:, counted] = (
+        fraction,
+        low,
+        high,
+        *_with_counting_error(fraction, low, high, best.sum() / clustering),
+    )
     return Fractions(*results)
 
 
@@ -67,8 +77,8 @@ def _likely_range(mean: Array, covariance: Array, lowest: Array, highest: Array)
     return start + span * betaincinv(centre * concentration, (1 - centre) * concentration, tails)
 
 
-def _with_counting_error(fraction: Array, low: Array, high: Array, objects: float) -> tuple[Array, Array]:
-    """Add Wilson's interval for so many objects, each side in quadrature (the MOVER method)."""
+def _with_counting_error(fraction: Array, low: Array, high: Array, objects: Array) -> tuple[Array, Array]:
+    """Add Wilson's interval for so many independent objects, each side in quadrature (the MOVER method)."""
     if len(fraction) == 1:
         return low, high
     added = DEVIATIONS**2
