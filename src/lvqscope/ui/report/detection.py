@@ -42,7 +42,8 @@ def detection_warnings(scores: pd.DataFrame) -> list[str]:
     if recalls.max() - recalls.min() > _UNEVEN_RECALL:
         warnings.append(
             f"Detection finds {percent(recalls.min())} of {recalls.idxmin()} but {percent(recalls.max())} of "
-            f"{recalls.idxmax()}, so it counts too few of the first. Mark more frames that hold it."
+            f"{recalls.idxmax()}, which the shares allow for only roughly. Mark more frames that hold "
+            "the first."
         )
     if (precision := scores["precision"].iloc[0]) < _LOW_PRECISION:
         warnings.append(

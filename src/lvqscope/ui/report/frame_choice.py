@@ -9,7 +9,7 @@ from lvqscope.core.arrays import Array
 from lvqscope.ui.report.found_warnings import real_candidates
 from lvqscope.ui.report.ordering import in_order
 
-MOST_SAMPLES_PICTURED = 200
+_MOST_SAMPLES_PICTURED = 200
 _MOST_DOUBTFUL = 8
 _MUCH = 0.3
 _FEWEST = 4
@@ -63,4 +63,4 @@ def _usual_frames(images: pd.DataFrame, doubtful: list[int]) -> list[int]:
         gap=(counts - counts.groupby(images["sample"]).transform("median")).abs(),
     ).sort_values(["odd", "gap"], kind="stable")
     best = {sample: frame for frame, sample in ranked["sample"].drop_duplicates().items()}
-    return [best[sample] for sample in in_order(best)[:MOST_SAMPLES_PICTURED]]
+    return [best[sample] for sample in in_order(best)[:_MOST_SAMPLES_PICTURED]]

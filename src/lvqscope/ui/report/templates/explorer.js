@@ -3,9 +3,8 @@
 const PAGE = 5;
 
 function signed(name, amount) {
-  const node = element("span", `${name}\u00a0${amount < 0 ? "−" : "+"}${Math.abs(amount).toFixed(3)}`);
-  node.className = amount < 0 ? "against" : "for";
-  return node;
+  const text = `${name}\u00a0${amount < 0 ? "−" : "+"}${Math.abs(amount).toFixed(3)}`;
+  return element(amount < 0 ? "span.against" : "span.for", text);
 }
 
 // One digit a region, from 0 (most for the rival) through 4 (neither) to 8 (most for the answer).
@@ -54,8 +53,8 @@ function explore(root, number) {
   remember(search, `objects ${number}`);
   let shown = PAGE;
 
-  function prototypeCell(number, distance) {
-    const card = root.closest("section").querySelector(`.cards [data-prototype="${number}"]`);
+  function prototypeCell(prototype, distance) {
+    const card = root.closest("section").querySelector(`.cards [data-prototype="${prototype}"]`);
     return element("td", copy(card), element("small", `distance ${distance}`));
   }
 
@@ -66,15 +65,13 @@ function explore(root, number) {
       const picture = src ? [Object.assign(new Image(), { src, alt: "" })] : [];
       return element("figure", ...picture, element("figcaption", element("b", label), name ? ` ${name}` : ""));
     };
-    const cell = element(
-      "td",
+    return element(
+      "td.reasons",
       ...(regions ? [regionMap(regions, data.regionShape)] : []),
       element("div", ...lines(components, data.components).flatMap((line) => [line, " "])),
       ...lines(features, data.features).map((line) => element("div", line)),
       ...examples.map(example),
     );
-    cell.className = "reasons";
-    return cell;
   }
 
   function rowOf(object) {
