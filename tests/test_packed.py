@@ -74,7 +74,7 @@ def test_any_rows_of_features_are_read_from_runs_of_any_length(tmp_path):
 def test_segments_come_back_frame_by_frame(tmp_path):
     frames = [
         SegmentedFrame(
-            FrameRef("a.tif", page), (99, 9999), 0, 1.0, {n: head(3.1 * n, page) for n in range(k)}
+            FrameRef("a.tif", page), (99, 9999), 0, 1.0, {n: head(3.1 * n, page) for n in range(k)}, 0.8
         )
         for page, k in enumerate([0, PART - 1, 0, 3], 1)
     ]

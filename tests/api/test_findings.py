@@ -19,7 +19,7 @@ COUNTS = {"birch": 30, "oak": 10, "spore": 20, "not_an_object": 7}
 
 @pytest.fixture
 def findings(tmp_path):
-    """Samples a and b have `COUNTS`, corrected to 80% birch, and c is empty. Each frame is 1 mm²."""
+    """Samples a and b have `COUNTS`, corrected to 80% birch, and c is empty. Each frame shows 1 mm²."""
 
     def findings(sheet, pixel_size=1.0, halves=0, basis="model"):
         classes = np.tile(np.repeat(list(COUNTS), list(COUNTS.values())), 2)
@@ -30,7 +30,9 @@ def findings(tmp_path):
             object_id="", length=10.0, width=10.0, perimeter=31.0, pixel_perimeter=33.0, margin=9.0, moments=1
         )
         found["frame"] = found["sample"].map({"a": 0, "b": 2})
-        images = pd.DataFrame({"sample": list("aabc"), "rows": 1000, "columns": 1000, "moments": 1})
+        images = pd.DataFrame(
+            {"sample": list("aabc"), "rows": 1000, "columns": 1250, "lit": 0.8, "moments": 1}
+        )
         shares = pd.DataFrame({"sample": np.repeat(list("abc"), 4), "class": list(COUNTS) * 3})
         shares["count"] = [*COUNTS.values()] * 2 + [0] * 4
         shares["basis"] = basis

@@ -71,6 +71,22 @@ def test_blocks_give_the_whole_frames_objects_sizes_and_answers(file, monkeypatc
     assert tiled["predicted"][1:].tolist() == whole["predicted"][1:].tolist()
 
 
+@pytest.mark.parametrize("as_scan", [False, True])
+def test_what_a_field_stop_hides_is_not_examined(as_scan, monkeypatch):
+    if as_scan:
+        in_blocks(monkeypatch)
+    detector, image = (
+        lvqscope.load_model(MODEL).detector.at_length(36),
+        slide(GRAINS, (600, 600)) / np.float32(255),
+    )
+
+    def lit(pixels):
+        return segment_in_blocks(FrameRef("a"), LazyFrame.of(pixels), detector, "frames").lit
+
+    field = cv2.circle(np.zeros_like(image), (300, 300), 298, (1, 1, 1), -1)
+    assert lit(image) == 1 and lit(image * field) == pytest.approx(np.pi * 298**2 / 600**2, abs=0.015)
+
+
 @dataclass(frozen=True)
 class Biased(Detector):
     """Places each spot a pixel too near to the middle of what it is shown, or too far from it."""

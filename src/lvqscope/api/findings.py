@@ -80,7 +80,8 @@ def tabulate(
     rows["marker"] = _marker_classes(rows["marker"], shares["class"].unique(), sheet)
     sizes = pixel_sizes(images, pixel_size)
     if source == "frames" and sizes is not None:
-        areas = images["rows"] * images["columns"] / images["moments"] * sizes**2 * _MM2_PER_UM2
+        pixels = images["rows"] * images["columns"] * images["lit"]
+        areas = pixels / images["moments"] * sizes**2 * _MM2_PER_UM2
         rows["examined_area"] = rows["examined_area"].fillna(areas.groupby(images["sample"]).sum())
 
     outside = {folded(name) for name in (NOT_AN_OBJECT, *not_counted)}

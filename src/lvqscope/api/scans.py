@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from scipy.spatial import KDTree
 
-from lvqscope.api.segmenting import SegmentedFrame, content_hash, segment_frame
+from lvqscope.api.segmenting import SegmentedFrame, content_hash, lit_share, segment_frame
 from lvqscope.core.arrays import Array, Image
 from lvqscope.core.detection import Detection, Mark
 from lvqscope.core.frames import Frame, FrameRef, MarkedFrame, Region
@@ -43,7 +43,7 @@ def segment_block(
     ref: FrameRef, frame: LazyFrame, block: Block, detector: Detector, source: Source
 ) -> SegmentedFrame:
     """The frame with only the objects in and just around the block's own part."""
-    seen = segment_frame(ref, Frame(frame.read(block.wide)), detector, source)
+    seen = segment_frame(ref, Frame(pixels := frame.read(block.wide)), detector, source)
     if not is_scan(frame.extent):
         return seen
     around = block.own.widened(round(detector.object_length))
@@ -56,7 +56,10 @@ def segment_block(
     ]
     content = frame_content(frame) if block.own[:2] == (0, 0) else 0
     shape = frame.extent.height, frame.extent.width
-    return SegmentedFrame(ref, shape, content, seen.sharpness, dict(enumerate(found)))
+    own = Region(*np.subtract(block.own, block.wide[:2] * 2).tolist()).of(pixels)
+    return SegmentedFrame(
+        ref, shape, content, seen.sharpness, dict(enumerate(found)), lit_share(own, detector)
+    )
 
 
 def stitched(parts: Sequence[SegmentedFrame], object_length: float) -> SegmentedFrame:
@@ -68,6 +71,7 @@ def stitched(parts: Sequence[SegmentedFrame], object_length: float) -> Segmented
     sharpness = np.repeat([part.sharpness for part in parts], [len(part.accepted) for part in parts])
     return replace(
         parts[0],
+        lit=float(np.mean([part.lit for part in parts])),
         sharpness=float(np.nanmedian(sharpness)) if np.isfinite(sharpness).any() else np.nan,
         detections=dict(enumerate(sorted(found, key=lambda one: (one.y, one.x)))),
     )

@@ -10,12 +10,16 @@ from lvqscope.core.arrays import Array, Image
 from lvqscope.core.detection import OUTLINE_POINTS, Detection
 from lvqscope.core.frames import Frame, FrameRef
 from lvqscope.core.names import Source
+from lvqscope.core.pixels import to_grey
 from lvqscope.core.polygons import perimeters, pixel_perimeters, signed_areas
 from lvqscope.core.rounding import OUTLINE_STEP, rounded
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.quality import sharpness
+from lvqscope.detectors.rules.field import lit_field
 
 MEASURES = ("x", "y", "length", "width", "angle")
+_LIT_SAMPLES = 256
+"""Along the shorter side of a frame, at least."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,8 @@ class SegmentedFrame:
     sharpness: float
     detections: Mapping[int, Detection] = field(repr=False)
     """By their number in the frame, from 0."""
+    lit: float = 1.0
+    """The share of its area that no black bar or field stop hides."""
 
     @property
     def accepted(self) -> list[Detection]:
@@ -37,8 +43,22 @@ def segment_frame(ref: FrameRef, frame: Frame, detector: Detector, source: Sourc
     found = [replace(one, outline=rounded(one.outline, OUTLINE_STEP)) for one in detector.detect(frame)]
     focus = np.nan if source == "crops" else sharpness(frame.pixels, found, detector)
     return SegmentedFrame(
-        ref, frame.pixels.shape[:2], content_hash(frame.pixels), focus, dict(enumerate(found))
+        ref,
+        frame.pixels.shape[:2],
+        content_hash(frame.pixels),
+        focus,
+        dict(enumerate(found)),
+        lit=1.0 if source == "crops" else lit_share(frame.pixels, detector),
     )
+
+
+def lit_share(pixels: Image, detector: Detector) -> float:
+    """With the stop's blurred edge, as the objects that it cuts are counted like those at the border."""
+    step = max(min(pixels.shape[:2]) // _LIT_SAMPLES, 1)
+    grey = to_grey(np.ascontiguousarray(pixels[::step, ::step]))
+    if lit_field(grey, detector.object_length / step, detector.polarity).all():
+        return 1.0
+    return float(lit_field(grey, 0, detector.polarity).mean())
 
 
 def content_hash(pixels: Image) -> int:
@@ -66,6 +86,7 @@ def columns_of(frames: Sequence[SegmentedFrame]) -> tuple[dict[str, Array], dict
         "rows": np.array([frame.shape[0] for frame in frames], int),
         "columns": np.array([frame.shape[1] for frame in frames], int),
         "content": np.array([frame.content for frame in frames], np.int64),
+        "lit": np.array([frame.lit for frame in frames], float),
         "sharpness": np.array([frame.sharpness for frame in frames], float),
     }
 

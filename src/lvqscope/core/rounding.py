@@ -15,16 +15,16 @@ OUTLINE_STEP = 2**-8
 
 FEATURE_STEPS: Mapping[str, float] = {
     # Hundreds of columns of like spread, whose errors average out.
-    "patch": 2**-5,
+    "patch": 2**-6,
     "edges": 2**-5,
     "ridges": 2**-5,
     # Columns that each count for themselves, some with a spread of 0.001.
-    "classic": 2**-16,
+    "classic": 2**-18,
     "texture": 2**-12,
     "profile": 2**-12,
     "patterns": 2**-14,
     "colour": 2**-12,
-    "rings": 2**-10,
+    "rings": 2**-12,
     "appendages": 2**-10,
     "embedding": 2**-8,
 }

@@ -21,7 +21,7 @@ from lvqscope.workfiles.detectors import read_detectors
 from lvqscope.workfiles.feature_batch import ACROSOMES, THUMBNAILS, write_features
 from lvqscope.workfiles.segments import read_segments
 
-_THUMBNAIL_QUALITY = 70
+_THUMBNAIL_QUALITY = 60
 
 
 def measure_batch(

@@ -62,4 +62,4 @@ def read_segments(path: Path, work: str = "") -> Iterator[SegmentedFrame]:
                 pixel_size=None if np.isnan(facts["pixel_size"]) else facts["pixel_size"],
             )
             shape = facts["rows"], facts["columns"]
-            yield SegmentedFrame(ref, shape, facts["content"], facts["sharpness"], detections)
+            yield SegmentedFrame(ref, shape, facts["content"], facts["sharpness"], detections, facts["lit"])
