@@ -1,6 +1,7 @@
 """What the report chooses to say and to show."""
 
 import base64
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -14,7 +15,7 @@ from lvqscope.ui.report.frame_choice import choose_frames
 from lvqscope.ui.report.samples import sample_results
 from lvqscope.ui.report.sprites import sprites_within
 from lvqscope.ui.report.summary import plain_summary
-from lvqscope.ui.report.trust import margin_sentences
+from lvqscope.ui.report.trust import borrowed_model_sentences, margin_sentences
 from tests.report.made_up import samples_table
 
 
@@ -77,3 +78,10 @@ def test_the_terminal_gets_each_samples_shares_and_the_warnings():
     lines = plain_summary("boar", False, "Many.", sample_results(table, "boar"), ["Mind."]).splitlines()
     assert lines[2] == "  b2     300 objects  25% dead (20% to 30%), 75% live (70% to 80%)"
     assert lines[-2:] == ["  and 10 more samples", "  Warning: Mind."]
+
+
+def test_guesses_that_were_confirmed_do_not_flatter_a_borrowed_model():
+    model = SimpleNamespace(origin=SimpleNamespace(labelled_objects=200, dataset="week1"))
+    answers = pd.DataFrame({"label": ["a", "b", "a", "a", "b", ""], "predicted": "a"})
+    chosen = pd.Series(["random", "", "grid", "frame", "uncertain", ""])
+    assert "agrees with 50.0% of the 2 labels" in borrowed_model_sentences(model, answers, chosen)[0]

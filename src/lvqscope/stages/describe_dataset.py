@@ -15,7 +15,7 @@ from lvqscope.workfiles.detectors import read_detectors
 from lvqscope.workfiles.findings import read_findings
 from lvqscope.workfiles.fold_models import read_fold_models
 from lvqscope.workfiles.folds import read_folds
-from lvqscope.workfiles.object_labels import read_label_problems
+from lvqscope.workfiles.object_labels import read_label_problems, read_object_labels
 from lvqscope.workfiles.objects import StoredObjects
 from lvqscope.workfiles.predictions import read_predictions
 from lvqscope.workfiles.scores import read_scores
@@ -54,6 +54,7 @@ def describe_dataset(
             read_model(model),
             model,
             read_predictions(predictions),
+            read_object_labels(labels)["chosen"],
             read_label_problems(labels),
             Scores(**vars(read_scores(scores))) if scores else None,
             read_work_table(detection) if detection else None,

@@ -10,7 +10,7 @@ from lvqscope.api.detecting import Detectors
 from lvqscope.api.findings import Findings
 from lvqscope.api.model import Model
 from lvqscope.api.prediction import Predictions
-from lvqscope.core.names import Source
+from lvqscope.core.names import PROMPTED, Source
 from lvqscope.core.reading import Reading
 from lvqscope.core.wording import counted
 from lvqscope.io.images import FrameReader
@@ -62,6 +62,8 @@ class Classified:
     model: Model
     model_file: Path
     predictions: Predictions
+    chosen: pd.Series
+    """For each object, why the page asked for its label."""
     label_problems: pd.DataFrame
     scores: Scores | None
     """None if the model came from elsewhere."""
@@ -142,7 +144,7 @@ def _add_result(view: dict[str, Any], subject: Subject, classified: Classified, 
         view["trust"] += accuracy_sentences(scores, "sighting" if view["has_series"] else "object")
         warnings += split_warnings(scores, answers[answers["label"] != ""])
     else:
-        view["trust"] += borrowed_model_sentences(model, answers)
+        view["trust"] += borrowed_model_sentences(model, answers, classified.chosen)
     if model.origin.simulated and not subject.simulated:
         warnings.append("The model was trained on simulated images. Its answers say nothing about real ones.")
 
@@ -154,7 +156,7 @@ def _add_model(
     view |= {
         "method": [
             method_sentence(model, subject.chooses_method),
-            *calibration_sentences(predictions.objects),
+            *calibration_sentences(predictions.objects[~classified.chosen.isin(PROMPTED).to_numpy()]),
         ],
         "cards": prototype_cards(model, examples=3 if len(model.portraits.members) * 50_000 < budget else 1),
         "prototypes_decide": bool(model.classifier.prototype_features),

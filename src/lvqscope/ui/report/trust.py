@@ -51,19 +51,20 @@ def accuracy_sentences(scores: Scores, noun: str) -> list[str]:
     ]
 
 
-def borrowed_model_sentences(model: Model, predictions: pd.DataFrame) -> list[str]:
-    """For a model from elsewhere, whose only test here is this data set's labels."""
-    origin, known = model.origin, predictions[predictions["label"] != ""]
+def borrowed_model_sentences(model: Model, predictions: pd.DataFrame, chosen: pd.Series) -> list[str]:
+    """For a model from elsewhere. Labels that the page picked, or that confirm its guesses, are no test."""
+    origin = model.origin
+    known = predictions[(predictions["label"] != "") & chosen.isin(["", "random"]).to_numpy()]
     sentence = f"The model learned from {counted(origin.labelled_objects, 'label')} of {origin.dataset}."
     if known.empty:
         return [
-            f"{sentence} No label tests it here, so the shares hold only if these samples were prepared and "
-            "imaged in the same way."
+            f"{sentence} No label tests it here, so shares without a check hold only if these samples were "
+            "prepared and imaged in the same way."
         ]
     agreement = percent((known["label"] == known["predicted"]).mean(), 1)
     return [
-        f"{sentence} It agrees with {agreement} of the {counted(len(known), 'label')} given here "
-        "(no test, if it learned from them)."
+        f"{sentence} It agrees with {agreement} of the {counted(len(known), 'label')} here that were your "
+        "own or drawn at random (no test, if it learned from them)."
     ]
 
 
