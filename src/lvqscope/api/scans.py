@@ -97,13 +97,13 @@ def measured_in_blocks(
     for start in range(0, len(objects), _MEASURED_AT_ONCE):
         run = objects[start : start + _MEASURED_AT_ONCE]
         by_block = [
-            (rows, measure(pixels, own)) for rows, pixels, own in close_ups(frame, run, object_length)
+            (rows, measure(pixels, own)) for rows, pixels, own in _close_ups(frame, run, object_length)
         ]
         order = np.argsort(np.concatenate([rows for rows, _ in by_block]))
         yield {name: np.concatenate([one[name] for _, one in by_block])[order] for name in by_block[0][1]}
 
 
-def close_ups(
+def _close_ups(
     frame: LazyFrame, objects: Sequence[Detection], object_length: float
 ) -> Iterator[tuple[Sequence[int], Image, list[Detection]]]:
     """Some of the objects at a time: their places in `objects`, pixels that show them, and they in those."""

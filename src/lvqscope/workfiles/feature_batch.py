@@ -45,12 +45,9 @@ def read_features(path: Path, components: Sequence[str], slots: Array) -> Featur
         return {name: archive.rows(name, slots) for name in components}
 
 
-def read_thumbnails(path: Path, part: int | None = None) -> Array:
-    """Those of one part of the rows, or of all."""
+def read_thumbnails(path: Path, part: int) -> Array:
     with PackedArchive(path) as archive:
-        return (
-            np.concatenate([*archive.parts(THUMBNAILS)]) if part is None else archive.part(THUMBNAILS, part)
-        )
+        return archive.part(THUMBNAILS, part)
 
 
 def read_acrosomes(path: Path, slots: Array) -> Array:
