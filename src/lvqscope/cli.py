@@ -102,7 +102,9 @@ def label(options: argparse.Namespace) -> int:
     cores = ["--cores", options.cores]
     # Training can wait until the user asks for it. Applying a model cannot, since it brings the classes.
     with_results = bool(options.check or dataset.model)
-    if status := run_in_terminal(file, ["features", *["predict"] * with_results, *cores], with_result=False):
+    current = not with_results and (dataset.results / PREDICTIONS).exists() and is_up_to_date(file)
+    targets = ["features", *["predict"] * with_results]
+    if not current and (status := run_in_terminal(file, [*targets, *cores], with_result=False)):
         return status
 
     view = ""
@@ -113,9 +115,9 @@ def label(options: argparse.Namespace) -> int:
         require_sample(options.check, ObjectStore(dataset.results).objects)
         aim = {"sample": options.check, "within": f"{options.within:g}"}
         view = f"check-sheets?{urlencode(aim)}"
-    current = with_results or ((dataset.results / PREDICTIONS).exists() and is_up_to_date(file, "predict"))
     classes = [*options.classes, *inherited_classes(dataset)]
-    serve(page_project(file, dataset, cores), current, options.port, not options.no_browser, classes, view)
+    project = page_project(file, dataset, cores)
+    serve(project, current or with_results, options.port, not options.no_browser, classes, view)
     return 0
 
 
