@@ -10,6 +10,7 @@ import numpy as np
 
 from lvqscope.api.detecting import Detectors
 from lvqscope.api.scans import frame_content, marked_pieces
+from lvqscope.core.arrays import spread
 from lvqscope.core.detection import Mark
 from lvqscope.core.frames import Frame, FrameRef, MarkedFrame
 from lvqscope.core.reading import AS_THE_FILE_SAYS, Reading
@@ -71,7 +72,7 @@ class Lessons:
     def surveyed(self, without: int | None) -> Callable[[], Iterator[Frame]]:
         """For `Examples.frames`. Marked frames only, so that a new sample does not retrain the detector."""
         frames = self.without(without)
-        return lambda: (Frame(frame.read()) for frame in frames[:: len(frames) // _SURVEYED + 1])
+        return lambda: (Frame(frame.read()) for frame in spread(frames, _SURVEYED))
 
 
 def learn(name: str, examples: Examples, lessons: Lessons, without: int | None) -> Detector | None:
