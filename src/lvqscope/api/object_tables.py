@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from lvqscope.api.pixel_sizes import pixel_sizes
+from lvqscope.api.pixel_sizes import check_one_magnification, pixel_sizes
 from lvqscope.api.segmenting import MEASURES
 from lvqscope.api.series import first_sightings, stills, time_series
 from lvqscope.core.arrays import Array
@@ -48,6 +48,7 @@ def object_tables(
     its frame's `moment` and `moments` from `time_series`, and as its `cell` the row of its first sighting.
     """
     objects, images = _concatenated(batches)
+    check_one_magnification(images, pixel_size)
     images["sample"] = [
         sample_of(image, source, class_folders, places) or default_sample for image in images["image"]
     ]
