@@ -1,6 +1,6 @@
 """From a data set's objects and labels to its folds and its training set."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -39,8 +39,7 @@ def split_objects(
     places = objects.groupby(["content", "x", "y"], dropna=False).ngroup().to_numpy()
     twins = joined(places, objects["cell"].to_numpy())
     _check_classes(list(classes), 1 if one_class_will_do else 2)
-    units = _units(objects.iloc[known], samples[known], twins[known])
-    units = _with_copies_together(units, objects["image"], known)
+    units = _units(objects.iloc[known], samples[known], twins[known], originals(objects["image"].unique()))
     unit, known_groups, known_folds = make_folds(codes[known], units, count, seed, not one_class_will_do)
 
     # Unlabelled objects follow their sample, whose context they are part of, or else their track.
@@ -69,8 +68,13 @@ def split_objects(
     )
 
 
-def _units(objects: pd.DataFrame, samples: Array, twins: Array) -> dict[str, tuple[Array, Array]]:
+def _units(
+    objects: pd.DataFrame, samples: Array, twins: Array, original_of: Mapping[str, str]
+) -> dict[str, tuple[Array, Array]]:
     """What could be held out, largest first. The pages of a stack often show the same objects."""
+    # Augmented copies show the same objects in other places, so no unit may part those of one field.
+    fields = pd.factorize(objects["image"].map(original_of))[0]
+    twins = joined(twins, np.where(fields < 0, len(fields) + np.arange(len(fields)), fields))
     frames, content = objects["frame"].to_numpy(), joined(objects["content"].to_numpy(), twins)
     units = {"sample": (samples, content)}
     if (objects["page"] > 1).any():
@@ -78,15 +82,6 @@ def _units(objects: pd.DataFrame, samples: Array, twins: Array) -> dict[str, tup
     if objects["frame"].duplicated().any():  # or else a frame is no more than an object
         units["frame"] = frames, content
     return units | {"object": (np.arange(len(objects)), twins)}
-
-
-def _with_copies_together(
-    units: dict[str, tuple[Array, Array]], images: pd.Series, known: Array
-) -> dict[str, tuple[Array, Array]]:
-    """Augmented copies show the same objects in other places, so no unit may part those of one field."""
-    fields = pd.factorize(images.iloc[known].map(originals(images.unique())))[0]
-    fields = np.where(fields < 0, len(fields) + np.arange(len(fields)), fields)
-    return {name: (unit, joined(content, fields)) for name, (unit, content) in units.items()}
 
 
 def _check_classes(classes: list[str], fewest: int) -> None:
