@@ -20,6 +20,7 @@ from lvqscope.core.detection import Detection, Mark
 from lvqscope.core.frames import Frame, FrameRef
 from lvqscope.core.outlines import outline_of_mark
 from lvqscope.detectors.interface import Detector, Examples
+from lvqscope.io.csv_out import write_csv
 from lvqscope.io.pictures import jpeg
 from lvqscope.ui.page.desk import Project
 from lvqscope.ui.page.gallery import Frames, Gallery
@@ -49,6 +50,12 @@ class _Circles(Detector):
 
 def true_labels(size: int) -> Array:
     return np.array(CLASSES)[_codes(size)]
+
+
+def write_true_labels(folder: Path, objects: pd.DataFrame, count: int) -> None:
+    """As if so many had been given on the page."""
+    labels = objects[["image", "page", "x", "y"]].assign(label=true_labels(len(objects)), chosen="uncertain")
+    write_csv(labels.sample(count, random_state=0), files_in(folder).labels)
 
 
 def drawn_gallery(folder: Path, size: int, columns: int) -> Gallery:

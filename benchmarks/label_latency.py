@@ -8,9 +8,8 @@ import numpy as np
 from playwright.sync_api import Page
 
 from benchmarks.browser import chromium
-from benchmarks.drawn_gallery import CLASSES, drawn_gallery, served, true_labels
+from benchmarks.drawn_gallery import CLASSES, drawn_gallery, served, true_labels, write_true_labels
 from lvqscope.core.arrays import Array
-from lvqscope.io.csv_out import write_csv
 
 OBJECTS, COLUMNS, LABELS = 100_000, 1_500, 3_000
 PRESSES = 24
@@ -77,9 +76,7 @@ def main() -> None:
     truth = true_labels(OBJECTS)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        objects = drawn_gallery(folder / "frames", OBJECTS, columns=9).objects
-        labels = objects.assign(label=truth, chosen="uncertain").sample(LABELS, random_state=0)
-        write_csv(labels[["image", "x", "y", "label", "page", "chosen"]], folder / "labels.csv")
+        write_true_labels(folder, drawn_gallery(folder / "frames", OBJECTS, columns=9).objects, LABELS)
         with served(folder, OBJECTS, COLUMNS) as server, chromium() as browser:
             page = browser.new_page(viewport={"width": 1280, "height": 800}, bypass_csp=True)
             page.goto(server.address)
