@@ -85,3 +85,9 @@ def test_guesses_that_were_confirmed_do_not_flatter_a_borrowed_model():
     answers = pd.DataFrame({"label": ["a", "b", "a", "a", "b", ""], "predicted": "a"})
     chosen = pd.Series(["random", "", "grid", "frame", "uncertain", ""])
     assert "agrees with 50.0% of the 2 labels" in borrowed_model_sentences(model, answers, chosen)[0]
+
+
+def test_the_opening_says_when_no_share_rests_on_the_model():
+    table = samples_table(["a", "b"], ["x", "y"], basis="check")
+    assert margin_sentences(table)[1].startswith("Every sample is checked")
+    assert len(margin_sentences(table.assign(basis=["check", "check", "guess", "guess"]))) == 1

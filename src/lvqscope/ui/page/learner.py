@@ -75,7 +75,7 @@ class Learner:
                 is_due = self.refits % _REFITS_PER_ESTIMATE == 1 or self._gallery.model_classes
                 if is_due or not self._changed.wait(_PAUSE_SECONDS):
                     self._sweep()
-                    if is_due or not self._changed.is_set():
+                    if not self._closed and (is_due or not self._changed.is_set()):
                         self._estimate(answers)
             except Exception:  # such as features that a run of the pipeline has replaced meanwhile
                 log.exception("The model could not be refitted. Labels are still being saved.")

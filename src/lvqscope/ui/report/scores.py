@@ -178,7 +178,7 @@ def split_warnings(scores: Scores, labelled: pd.DataFrame) -> list[str]:
         )
     if scores.biased:
         warnings.append(
-            "No label was drawn at random yet, so the scores may be far too low or too high. "
-            "Label some objects under Test on the labelling page."
+            "The model's scores rest on objects that were picked, so they may be far too low or too high. "
+            "Label some random ones under Test on the labelling page."
         )
     return warnings

@@ -38,7 +38,10 @@ def margin_sentences(samples: pd.DataFrame) -> list[str]:
         )
     else:
         cause = "Most of that is chance in which objects were counted. Counting more narrows it."
-    return [f"{sentence} (95% interval). {cause}"]
+    sentences = [f"{sentence} (95% interval). {cause}"]
+    if (samples["basis"] == "check").any() and samples["basis"].isin(["check", "labels"]).all():
+        sentences.append("Every sample is checked, so its shares hold however well the model does.")
+    return sentences
 
 
 def accuracy_sentences(scores: Scores, noun: str) -> list[str]:

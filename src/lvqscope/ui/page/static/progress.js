@@ -19,7 +19,7 @@ export function nextStep({ classes, gain, outdated, ready_to_check, teaching }) 
   if (classes.filter(({ labels }) => labels >= FEWEST_LABELS).length < 2)
     return "Label a few objects of each class (L).";
   if (!outdated)
-    return "The results are under Samples (S). Check them there to narrow their intervals.";
+    return "The results are under Samples (S), where a check narrows their intervals. “lvqscope run” writes the report.";
   if (!gain) return "Go on labelling (L). Update the results (U) whenever you like.";
   const gained = `The last ${gain.labels} added about ${(100 * gain.share).toFixed(1)} points of accuracy.`;
   return gain.enough
