@@ -102,7 +102,11 @@ def label(options: argparse.Namespace) -> int:
     cores = ["--cores", options.cores]
     # Training can wait until the user asks for it. Applying a model cannot, since it brings the classes.
     with_results = bool(options.check or dataset.model)
-    current = not with_results and (dataset.results / PREDICTIONS).exists() and is_up_to_date(file)
+    current = (
+        not with_results
+        and (dataset.results / PREDICTIONS).exists()
+        and is_up_to_date(file, "features", "predict")
+    )
     targets = ["features", *["predict"] * with_results]
     if not current and (status := run_in_terminal(file, [*targets, *cores], with_result=False)):
         return status

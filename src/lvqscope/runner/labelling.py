@@ -21,15 +21,13 @@ from lvqscope.ui.page.gallery import Gallery
 from lvqscope.ui.page.load import load_frames, load_gallery, load_results
 from lvqscope.ui.page.records import Files
 
-_PAGE_TARGETS = ("features", "predict")
-
 
 def page_project(config: Path | None, dataset: Dataset, options: Sequence[str] = ()) -> Project:
     """`options` are Snakemake's."""
 
     def run(on_progress: Callable[[RunProgress], None]) -> str:
         # Even if training fails, the objects must be left with their features.
-        return run_workflow(config, [*_PAGE_TARGETS, "--keep-going", *options], on_progress).problem
+        return run_workflow(config, ["features", "predict", "--keep-going", *options], on_progress).problem
 
     return Project(files_of(dataset), partial(gallery_of, dataset), run)
 
@@ -69,9 +67,9 @@ def inherited_classes(dataset: Dataset) -> list[str]:
     return [name for name in names if name in model.classifier.classes]
 
 
-def is_up_to_date(config: Path | None) -> bool:
+def is_up_to_date(config: Path | None, *targets: str) -> bool:
     """By a dry run. Snakemake writes its answer to the standard output, which `run_workflow` leaves alone."""
-    command = snakemake_command(config, [*_PAGE_TARGETS, "--dry-run"])
+    command = snakemake_command(config, [*targets, "--dry-run"])
     return b"Nothing to be done" in subprocess.run(command, capture_output=True, check=False).stdout
 
 
