@@ -207,6 +207,17 @@ def on_screen(page, x, y):
     return box["x"] + box["width"] / 2 + zoom * (x - 640), box["y"] + box["height"] / 2 + zoom * (y - 512)
 
 
+def test_a_click_within_the_ring_of_a_small_object_means_that_object(start, files, on_disk):
+    page = start("frames?frame=0")
+    page.set_viewport_size({"width": 660, "height": 480})
+    page.wait_for_function("() => canvas.width < 400")
+    page.keyboard.press("3")
+    page.mouse.click(*on_screen(page, 320, 64 + 22))  # the outline ends 8 pixels from the centre
+    expect(page.locator("#saved")).to_contain_text("Saved")
+    assert on_disk()[["x", "y", "label"]].values.tolist() == [[320, 64, "long"]]
+    assert not files.corrections.exists()
+
+
 def test_clicks_reach_their_place_in_a_zoomed_frame_and_enter_confirms_its_colours(
     start, under_a_model, files, on_disk
 ):

@@ -2,7 +2,7 @@
 
 import * as classes from "./classes.js";
 import { part } from "./dom.js";
-import { drawFrame, objectAt } from "./frame_drawing.js";
+import { drawFrame, objectAt, snapped } from "./frame_drawing.js";
 import { address } from "./server.js";
 import { Viewport } from "./viewport.js";
 
@@ -22,13 +22,15 @@ let onClick;
 
 const plane = () => Number(part("plane").value);
 
+export const meant = (place) => snapped(frame.objects, place, viewport.zoom);
+
 export const viewport = new Viewport(part("canvas"), {
   onMove() {
     redraw();
     clearTimeout(resting);
     resting = setTimeout(() => sharpen().catch(() => {}), RESTING_MS);
   },
-  onPoint: (place) => (part("hover").textContent = frame ? describe(objectAt(frame.objects, place)) : ""),
+  onPoint: (place) => (part("hover").textContent = frame ? describe(objectAt(frame.objects, meant(place))) : ""),
   onClick(place, event) {
     const isInside =
       frame && place.x >= 0 && place.y >= 0 && place.x <= frame.width - 1 && place.y <= frame.height - 1;

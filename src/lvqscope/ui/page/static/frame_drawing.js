@@ -53,6 +53,19 @@ export function objectAt(objects, { x, y }) {
   return under.find(({ reason }) => !reason) ?? under[0];
 }
 
+const isRinged = (object, zoom) => shapeOf(object).radius * zoom < SMALLEST_OUTLINED;
+const ringRadius = (object, zoom) => shapeOf(object).radius + RING_GAP / zoom;
+
+/** A place within a ring, but beside its object, means that object's centre. */
+export function snapped(objects, place, zoom) {
+  if (objectAt(objects, place)) return place;
+  const distance = ({ x, y }) => Math.hypot(x - place.x, y - place.y);
+  const [nearest] = objects
+    .filter((one) => one.outline.length && isRinged(one, zoom) && distance(one) < ringRadius(one, zoom))
+    .sort((one, other) => distance(one) - distance(other));
+  return nearest ? { x: nearest.x, y: nearest.y } : place;
+}
+
 /** `layers` are pictures, each with the `region` that it shows. `clicks` are still being saved. */
 export function drawFrame(viewport, { layers, objects, clicks, sought, withReasons, pixelSize }) {
   const { canvas, zoom, region } = viewport;
@@ -89,8 +102,8 @@ export function drawFrame(viewport, { layers, objects, clicks, sought, withReaso
 /** The outline, or the ring that stands for it at this zoom, with its `top` and its reach to the `front`. */
 function markOf(object, zoom) {
   const shape = shapeOf(object);
-  if (shape.radius * zoom >= SMALLEST_OUTLINED) return { ...shape, path: new Path2D(shape.path) };
-  const [path, radius] = [new Path2D(), shape.radius + RING_GAP / zoom];
+  if (!isRinged(object, zoom)) return { ...shape, path: new Path2D(shape.path) };
+  const [path, radius] = [new Path2D(), ringRadius(object, zoom)];
   path.arc(object.x, object.y, radius, 0, 2 * Math.PI);
   return { ...shape, path, top: object.y - radius, front: radius };
 }

@@ -69,7 +69,8 @@ function returnTo(number) {
 
 function click(place, event) {
   const { number } = frame;
-  const request = { ...place, ...toolFor(event) };
+  const use = toolFor(event);
+  const request = { ...(use.tool === "split" ? place : canvas.meant(place)), ...use };
   canvas.clicks.add(request);
   canvas.redraw();
   enqueue(async () =>
