@@ -47,10 +47,14 @@ def draw_objects(
     reader = FrameReader(folder, reading)
     for objects, outlines in store.by_image(found):
         *folders, name = (image := objects["image"].iloc[0]).split("/")
+        by_page = objects.groupby("page").indices
         for ref in reader.refs(image):
-            shown, whole = (objects["page"] == ref.page).to_numpy(), reader.extent(ref)
+            shown, whole = by_page.get(ref.page, []), reader.extent(ref)
             is_reduced = is_scan(whole)
-            picture, own = as_bytes(reader.read(ref, _SCAN_OVERLAY if is_reduced else None)), objects[shown]
+            picture, own = (
+                as_bytes(reader.read(ref, _SCAN_OVERLAY if is_reduced else None)),
+                objects.iloc[shown],
+            )
             if "overlays" in pictures:
                 zoom = np.divide(picture.shape[1::-1], (whole.width, whole.height))
                 own_colours = [colours.get(kind, REJECTED) for kind in own["kind"]]

@@ -68,16 +68,20 @@ class StoredObjects:
         """The outlines of some rows of `found` or `objects`."""
         outlines = np.empty((len(found), OUTLINE_POINTS, 2), np.float32)
         for batch, places in found.groupby("batch").indices.items():
-            outlines[places] = read_outlines(self._segments[batch], found["detection"].to_numpy()[places])
+            # In runs, since a long video is one batch, and reading makes copies.
+            for run in np.array_split(places, len(places) // _OUTLINES_AT_ONCE + 1):
+                outlines[run] = read_outlines(self._segments[batch], found["detection"].to_numpy()[run])
         return outlines
 
     def by_image(self, found: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Array]]:
         """Each image's part of some rows of `found` or `objects`, with their outlines."""
         firsts = pd.Series(np.arange(len(found))).groupby(found["image"].to_numpy()).transform("min")
         for _, chunk in found.groupby(firsts.to_numpy() // _OUTLINES_AT_ONCE):
+            chunk = chunk.sort_values("image", kind="stable")
             outlines = self.outlines(chunk)
             for places in chunk.groupby("image").indices.values():
-                yield chunk.iloc[places], outlines[places]
+                own = slice(places[0], places[-1] + 1)  # a view, as one video may have all the outlines
+                yield chunk.iloc[own], outlines[own]
 
     def by_batch(self, rows: Sequence[int] | Array) -> Iterator[tuple[int, Array, Array]]:
         """Each batch that holds some of `rows`, with their places in `rows` and their slots in the batch."""
