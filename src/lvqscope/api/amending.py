@@ -11,13 +11,13 @@ import pandas as pd
 from lvqscope.api.completion import completed
 from lvqscope.api.detecting import Detectors
 from lvqscope.api.segmenting import SegmentedFrame
-from lvqscope.core.detection import Detection, Mark
+from lvqscope.core.detection import Detection, Mark, centres
 from lvqscope.core.frames import FrameRef
 from lvqscope.core.names import NOT_AN_OBJECT
 from lvqscope.core.scans import LazyFrame
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.rejection import SPLIT_BY_MARKS
-from lvqscope.evaluation.detection import at_border, centres, match_marks
+from lvqscope.evaluation.detection import at_border, match_marks
 from lvqscope.evaluation.end_to_end import OUTCOME_COLUMNS
 from lvqscope.evaluation.matching import locate_marks
 from lvqscope.io.corrections import What, marks_of

@@ -8,12 +8,12 @@ import numpy as np
 
 from lvqscope.api.scans import outlines_at
 from lvqscope.core.arrays import Array
-from lvqscope.core.detection import Detection, Mark
+from lvqscope.core.detection import Detection, Mark, centres
 from lvqscope.core.frames import Region
 from lvqscope.core.scans import LazyFrame
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.rejection import SPLIT_BY_MARKS
-from lvqscope.evaluation.detection import centres, match_marks
+from lvqscope.evaluation.detection import match_marks
 from lvqscope.evaluation.matching import locate_marks
 
 _SAME_PLACE = 0.2

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from lvqscope.api.segmenting import SegmentedFrame, content_hash, lit_share, segment_frame
 from lvqscope.core.arrays import Array, Image
-from lvqscope.core.detection import Detection, Mark
+from lvqscope.core.detection import Detection, Mark, centres
 from lvqscope.core.frames import Frame, FrameRef, MarkedFrame, Region
 from lvqscope.core.names import Source
 from lvqscope.core.outlines import moved
@@ -18,7 +18,6 @@ from lvqscope.core.scans import Block, LazyFrame, blocks, blocks_with, is_scan, 
 from lvqscope.core.tiles import tiles
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.rejection import TOO_LARGE
-from lvqscope.evaluation.detection import centres
 from lvqscope.io.images import FrameReader
 
 _SAME_OBJECT = 0.5

@@ -1,6 +1,9 @@
 """What a detector says about one object, and what a user says."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from lvqscope.core.arrays import Array
 
@@ -37,3 +40,8 @@ class Mark:
     """The extent in x and in y. A point has none."""
     outline: Array | None = None
     """(points, 2): x and y of the corners, if the object was traced."""
+
+
+def centres(objects: Sequence[Mark] | Sequence[Detection]) -> Array:
+    """(objects, 2): x and y."""
+    return np.array([(each.x, each.y) for each in objects], float).reshape(-1, 2)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from lvqscope.core.arrays import Array
-from lvqscope.core.detection import OUTLINE_POINTS, Detection, Mark
+from lvqscope.core.detection import OUTLINE_POINTS, Detection, Mark, centres
 from lvqscope.core.jit import kernel
 
 # Small masks are enlarged to about this many pixels before tracing, so that the outline has no steps.
@@ -90,15 +90,15 @@ def axes(angle: float) -> Array:
 
 def overlaps(shapes: Sequence[Detection]) -> list[list[int]]:
     """For each of one or more shapes, the others whose centre it covers, or that cover its own."""
-    centres = np.array([(shape.x, shape.y) for shape in shapes])
-    by_x = np.argsort(centres[:, 0])
-    xs = centres[by_x, 0]
+    places = centres(shapes)
+    by_x = np.argsort(places[:, 0])
+    xs = places[by_x, 0]
     found: list[list[int]] = [[] for _ in shapes]
     for index, shape in enumerate(shapes):
         first, last = xs.searchsorted((shape.x - shape.length, shape.x + shape.length))
         band = by_x[first:last]
-        for other in band[np.abs(centres[band, 1] - shape.y) < shape.length].tolist():
-            if other != index and cv2.pointPolygonTest(shape.outline, centres[other], False) > 0:
+        for other in band[np.abs(places[band, 1] - shape.y) < shape.length].tolist():
+            if other != index and cv2.pointPolygonTest(shape.outline, places[other], False) > 0:
                 found[index].append(other)
                 found[other].append(index)
     return found

@@ -7,7 +7,7 @@ import numpy as np
 
 from lvqscope.core.arrays import Array
 from lvqscope.core.assignment import cheapest_pairs
-from lvqscope.core.detection import Detection, Mark
+from lvqscope.core.detection import Detection, Mark, centres
 
 _COST_OF_A_MISS = 1000  # in radii
 
@@ -61,11 +61,6 @@ def at_border(points: Array, object_length: float, shape: tuple[int, ...]) -> Ar
     """Which points (x, y) lie within half an object of the border, where people mark inconsistently."""
     radius = object_length / 2
     return ~((points > radius) & (points < np.array([shape[1], shape[0]]) - radius)).all(axis=1)
-
-
-def centres(objects: Sequence[Mark] | Sequence[Detection]) -> Array:
-    """(objects, 2): x and y."""
-    return np.array([(each.x, each.y) for each in objects], float).reshape(-1, 2)
 
 
 def _length(mark: Mark) -> float:

@@ -7,9 +7,8 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from lvqscope.core.arrays import Array
-from lvqscope.core.detection import Detection, Mark
+from lvqscope.core.detection import Detection, Mark, centres
 from lvqscope.core.names import NOT_AN_OBJECT
-from lvqscope.evaluation.detection import centres as centres_of
 from lvqscope.io.spelling import respellings
 
 # Clicks and box centres can miss the outline by a little: by this share of the width, or these pixels.
@@ -86,12 +85,12 @@ def locate_labels(objects: pd.DataFrame, points: pd.DataFrame) -> Array:
 def locate_marks(detections: Sequence[Detection], marks: Sequence[Mark]) -> Array:
     """The same within one frame."""
     ellipses = np.array([(found.length, found.width, found.angle) for found in detections])
-    return _deepest(centres_of(detections), ellipses, centres_of(marks))
+    return _deepest(centres(detections), ellipses, centres(marks))
 
 
-def _deepest(centres: Array, ellipses: Array, positions: Array) -> Array:
+def _deepest(places: Array, ellipses: Array, positions: Array) -> Array:
     rows = np.full(len(positions), -1)
-    if not (len(centres) and len(positions)):
+    if not (len(places) and len(positions)):
         return rows
     placed = np.isfinite(positions).all(axis=1)
     positions = positions[placed]
@@ -100,16 +99,16 @@ def _deepest(centres: Array, ellipses: Array, positions: Array) -> Array:
     margin = np.maximum(MARGIN * width, MIN_MARGIN_PIXELS)
     reach_along, reach_across = length / 2 + margin, width / 2 + margin
     cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
-    tree = KDTree(centres, balanced_tree=False)
+    tree = KDTree(places, balanced_tree=False)
     _, neighbours = tree.query(positions, _NEIGHBOURS, distance_upper_bound=float(np.nanmax(reach_along)) + 1)
 
     best_rows, best_depths = np.full(len(positions), -1), np.ones(len(positions))
     for candidates in neighbours.T:
-        near = np.flatnonzero(candidates < len(centres))
+        near = np.flatnonzero(candidates < len(places))
         if not len(near):
             break
         row = candidates[near]
-        right, down = (positions[near, :2] - centres[row, :2]).T
+        right, down = (positions[near, :2] - places[row, :2]).T
         along, across = right * cos[row] - down * sin[row], right * sin[row] + down * cos[row]
         depth = np.hypot(along / reach_along[row], across / reach_across[row])  # 1 on the widened ellipse
         better = depth < best_depths[near]

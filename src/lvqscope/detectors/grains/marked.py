@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from lvqscope.core.arrays import Array
-from lvqscope.core.detection import OUTLINE_POINTS, Mark
+from lvqscope.core.detection import OUTLINE_POINTS, Mark, centres
 from lvqscope.core.outlines import evenly_spaced
 from lvqscope.detectors.grains.edges import Edges
 from lvqscope.detectors.grains.points import batches, to_complex, to_xy
@@ -33,7 +33,7 @@ _FAIR_SHARE = (0.2, 0.8)
 
 def outlines_at(edges: Edges, marks: Sequence[Mark], object_length: float) -> list[Array]:
     """One outline for each of one or more marks. A traced mark keeps its own, and bounds the others."""
-    places = np.array([(mark.x, mark.y) for mark in marks])
+    places = centres(marks)
     distances, nearest = KDTree(places).query(places, range(1, _NEIGHBOURS + 2))
     outlines = np.empty((len(marks), OUTLINE_POINTS), np.complex64)
     for index, mark in enumerate(marks):

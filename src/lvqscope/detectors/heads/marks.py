@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from lvqscope.core.arrays import Array
-from lvqscope.core.detection import Detection, Mark
+from lvqscope.core.detection import Detection, Mark, centres
 from lvqscope.core.outlines import evenly_spaced, measure, outline_of_mark
 from lvqscope.detectors.heads.contrast import contrast_of, weakest_edge
 from lvqscope.detectors.heads.search import Look, trace_head
@@ -36,7 +36,7 @@ _PEN_SIDES = np.array([(math.cos(turn), math.sin(turn)) for turn in np.arange(12
 
 def shapes_at(scene: Scene, marks: Sequence[Mark], look: Look) -> list[Detection]:
     """One shape for each mark. Both are in the scene's pixels."""
-    places = np.array([(mark.x, mark.y) for mark in marks])
+    places = centres(marks)
     sizes = [max(scene.object_length, *(mark.box or (0,))) for mark in marks]
     near = KDTree(places).query_ball_point(places, _NEIGHBOURHOOD * np.array(sizes), return_sorted=True)
     noise = float(np.median(np.abs(scene.signal[::4, ::4])))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lvqscope.core.arrays import Array, Image
-from lvqscope.core.detection import Mark
+from lvqscope.core.detection import Mark, centres
 from lvqscope.core.frames import MarkedFrame
 from lvqscope.core.pixels import values_at
 from lvqscope.detectors.interface import Detector
@@ -55,8 +55,7 @@ def read_sheets(frames: Sequence[MarkedFrame], zoom: float, rules: Detector) -> 
     sheets, pixels = [], 0
     for frame in frames:
         image = frame.read()
-        centres = np.reshape([(mark.x, mark.y) for mark in frame.marks], (-1, 2))
-        ellipses = ellipses_in_boxes(centres, _extents(frame.marks, image, rules))
+        ellipses = ellipses_in_boxes(centres(frame.marks), _extents(frame.marks, image, rules))
         sheets.append(Sheet(working_image(image, zoom), zoomed(ellipses, zoom)))
         pixels += sheets[-1].relative[..., 0].size
         if pixels > _MOST_PIXELS:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from lvqscope.core.arrays import Array
-from lvqscope.core.detection import Mark
+from lvqscope.core.detection import Mark, centres
 from lvqscope.core.frames import MarkedFrame
 from lvqscope.core.names import Polarity
 from lvqscope.core.pixels import to_grey, values_at
@@ -80,12 +80,12 @@ def _length_of(mark: Mark) -> float:
 def _circles(frame: MarkedFrame) -> Array:
     """(marks, radii, rays): the brightness around some of the marks. Beyond the border it is the border's."""
     grey, zoom = to_grey(frame.read()), 1.0
-    centres = np.array([(mark.x, mark.y) for mark in frame.marks[:: len(frame.marks) // _MARKS_A_FRAME + 1]])
+    places = centres(frame.marks[:: len(frame.marks) // _MARKS_A_FRAME + 1])
     circles = []
     for radius in _RADII:
         if radius * zoom > _FINEST_RADIUS:
             grey, zoom = cv2.pyrDown(grey), zoom / 2
-        points = (centres[:, None] + radius * _RAYS) * zoom
+        points = (places[:, None] + radius * _RAYS) * zoom
         circles.append(values_at(grey, np.clip(points, 0, np.array(grey.shape[::-1]) - 1)))
     return np.stack(circles, axis=1)
 

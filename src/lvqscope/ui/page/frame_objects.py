@@ -13,10 +13,10 @@ import pandas as pd
 
 from lvqscope.api.amending import Amendments, accepted_at, amendments_by_frame
 from lvqscope.api.object_labels import without_outdated_removals, without_sole_class
-from lvqscope.core.detection import Detection, Mark
+from lvqscope.core.detection import Detection, Mark, centres
 from lvqscope.core.frames import FrameRef
 from lvqscope.core.names import NOT_AN_OBJECT
-from lvqscope.evaluation.detection import at_border, centres, match_marks
+from lvqscope.evaluation.detection import at_border, match_marks
 from lvqscope.evaluation.matching import match_labels
 from lvqscope.io.corrections import What
 from lvqscope.io.images import FrameReader
