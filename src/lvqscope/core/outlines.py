@@ -13,6 +13,7 @@ from lvqscope.core.jit import kernel
 
 # Small masks are enlarged to about this many pixels before tracing, so that the outline has no steps.
 _TRACING_SIZE = 128
+_SUBPIXEL_BITS = 4
 
 
 def outline_of_mask(mask: Array) -> Array:
@@ -27,6 +28,12 @@ def outline_of_mask(mask: Array) -> Array:
     outward = points - points.mean(axis=0)
     points += 0.5 * outward / np.maximum(np.hypot(*outward.T), 1)[:, None]
     return evenly_spaced((points + 0.5) / zoom - 1.5 + (left, top))
+
+
+def mask_of_outline(outline: Array, shape: tuple[int, ...]) -> Array:
+    """uint8: 1 inside an outline whose points may lie between the pixels."""
+    fixed_point = np.rint(outline * 2**_SUBPIXEL_BITS).astype(np.int32)
+    return cv2.fillPoly(np.zeros(shape, np.uint8), [fixed_point], 1, shift=_SUBPIXEL_BITS)
 
 
 def corner_of(bbox: tuple[int, ...]) -> Array:

@@ -10,6 +10,7 @@ import numpy as np
 
 from lvqscope.core.arrays import Array, Image
 from lvqscope.core.detection import Detection
+from lvqscope.core.outlines import mask_of_outline
 from lvqscope.core.windows import aligned_outline, aligned_window, thinned_square
 
 SQUARE = 96
@@ -17,7 +18,6 @@ SQUARE = 96
 
 GRID = (36, 60)
 _GRID_SPAN = 1.8  # in typical object lengths
-_SUBPIXEL_BITS = 4
 # As shares of the greatest depth. In a disk, the three zones have about the same area.
 _RIM_DEPTH, _MIDDLE_DEPTH = 0.17, 0.42
 
@@ -80,8 +80,7 @@ class ObjectView:
     @cached_property
     def mask(self) -> Array:
         """uint8: 1 where the square shows the object."""
-        fixed_point = np.rint(self.in_square(self.outline) * 2**_SUBPIXEL_BITS).astype(np.int32)
-        return cv2.fillPoly(np.zeros((SQUARE, SQUARE), np.uint8), [fixed_point], 1, shift=_SUBPIXEL_BITS)
+        return mask_of_outline(self.in_square(self.outline), (SQUARE, SQUARE))
 
     @cached_property
     def depth(self) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 
 from lvqscope.core.arrays import Array, Image
 from lvqscope.core.detection import Detection
+from lvqscope.core.outlines import mask_of_outline
 from lvqscope.core.pixels import to_grey
 from lvqscope.core.windows import aligned_outline, aligned_window
 
@@ -14,7 +15,6 @@ _WINDOW = (26, 52)
 _SPAN = 1.3
 """In the head's own width and length. What the head leaves of the window is the background."""
 _RIM = np.ones((7, 5), np.uint8)
-_SUBPIXEL_BITS = 4
 
 _SHORTEST = 25
 """In pixels. Blur makes the front of a smaller head pale."""
@@ -50,8 +50,7 @@ def _pale_front(image: Image, head: Detection) -> tuple[float, float]:
     span = _SPAN * head.width, _SPAN * head.length
     window = aligned_window(image, head, _WINDOW, span)
     corners = (aligned_outline(head) / span[::-1] + 0.5) * _WINDOW[::-1] - 0.5
-    mask = np.zeros(_WINDOW, np.uint8)
-    cv2.fillPoly(mask, [np.round(corners * 2**_SUBPIXEL_BITS).astype(np.int32)], 1, shift=_SUBPIXEL_BITS)
+    mask = mask_of_outline(corners, _WINDOW)
     core = cv2.erode(mask, _RIM) > 0  # the rim is pale all round
     background = np.median(window[mask == 0], axis=0)
     if not core.any() or background.min() <= 0:

@@ -9,7 +9,7 @@ from skimage.segmentation import clear_border
 
 from lvqscope.core.arrays import Array
 from lvqscope.core.detection import Detection
-from lvqscope.core.outlines import axes, measure, moved, outline_of_mask
+from lvqscope.core.outlines import axes, mask_of_outline, measure, moved, outline_of_mask
 from lvqscope.detectors.heads.contrast import contrast_of
 
 # In lengths of the head as it was traced.
@@ -27,7 +27,6 @@ _PALEST = 0.16
 """As a share of the head's contrast."""
 _HALFWAY = 0.45
 _WINDOW = 161
-_SUBPIXEL_BITS = 4
 
 
 def with_hook(signal: Array, head: Detection) -> Detection | None:
@@ -36,8 +35,7 @@ def with_hook(signal: Array, head: Detection) -> Detection | None:
     corner = np.array([head.x, head.y]) - _REACH * head.length
     to_window = zoom * np.column_stack([np.eye(2), -corner])
     window = cv2.warpAffine(signal, to_window, (_WINDOW, _WINDOW))
-    outline = np.rint((head.outline - corner) * zoom * 2**_SUBPIXEL_BITS).astype(np.int32)
-    body = cv2.fillPoly(np.zeros(window.shape, np.uint8), [outline], 1, shift=_SUBPIXEL_BITS)
+    body = mask_of_outline((head.outline - corner) * zoom, window.shape)
 
     # Each edge is drawn halfway up its own slope, so that the head's glow stays out.
     halfway = _HALFWAY * cv2.dilate(window, _disc(_SLOPE_WIDTH))
