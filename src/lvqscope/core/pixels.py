@@ -47,6 +47,11 @@ def wide_blur(image: Array, sigma: float) -> Array:
     return cv2.pyrUp(blur(cv2.pyrDown(image), math.sqrt(sigma**2 - 2) / 2), dstsize=image.shape[1::-1])
 
 
+def disc(radius: float) -> Array:
+    """For erosion and dilation. The radius is rounded to whole pixels."""
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(radius) + 1,) * 2)
+
+
 def values_at(image: Array, points: Array, border: int = cv2.BORDER_CONSTANT) -> Array:
     """Interpolate at positions whose last axis holds x and y. By default, zeros lie beyond the border."""
     x, y = np.ascontiguousarray(points.reshape(-1, points.shape[-2], 2).transpose(2, 0, 1), np.float32)

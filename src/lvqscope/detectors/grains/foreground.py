@@ -10,7 +10,7 @@ from skimage.segmentation import watershed
 
 from lvqscope.core.arrays import Array
 from lvqscope.core.outlines import corner_of, outline_of_mask
-from lvqscope.core.pixels import blur
+from lvqscope.core.pixels import blur, disc
 from lvqscope.detectors.grains.scene import GrainScene
 
 _THRESHOLD = 0.3
@@ -139,7 +139,3 @@ def _holes(mask: Array, length: float) -> list[tuple[Array, float]]:
     contours, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     holes = [contour for index, contour in enumerate(contours) if hierarchy[0, index, 3] >= 0]
     return [(hole, area) for hole in holes if (area := cv2.contourArea(hole)) < (_LARGEST_HOLE * length) ** 2]
-
-
-def disc(radius: float) -> Array:
-    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(radius) + 1,) * 2)

@@ -10,11 +10,10 @@ import numpy as np
 from lvqscope.core.arrays import Array, Image
 from lvqscope.core.detection import Detection, Mark
 from lvqscope.core.outlines import measure
-from lvqscope.core.pixels import blur, rescale
+from lvqscope.core.pixels import blur, disc, rescale
 from lvqscope.detectors.grains.candidates import Candidates, find_candidates
 from lvqscope.detectors.grains.debris import BLURRIEST_GRAIN
 from lvqscope.detectors.grains.edges import Edges
-from lvqscope.detectors.grains.foreground import disc
 from lvqscope.detectors.grains.marked import outlines_at
 from lvqscope.detectors.grains.scene import GrainScene, grain_scene
 from lvqscope.detectors.grains.selection import Found, select

@@ -10,6 +10,7 @@ from skimage.segmentation import clear_border
 from lvqscope.core.arrays import Array
 from lvqscope.core.detection import Detection
 from lvqscope.core.outlines import axes, mask_of_outline, measure, moved, outline_of_mask
+from lvqscope.core.pixels import disc
 from lvqscope.detectors.heads.contrast import contrast_of
 
 # In lengths of the head as it was traced.
@@ -64,5 +65,4 @@ def _has_bent_tip(outline: Array, head: Detection) -> bool:
 
 def _disc(radius: float) -> Array:
     """`radius` is in head lengths."""
-    side = 2 * round(radius * _WINDOW / (2 * _REACH)) + 1
-    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
+    return disc(radius * _WINDOW / (2 * _REACH))

@@ -9,7 +9,7 @@ import numpy as np
 
 from lvqscope.core.arrays import Array
 from lvqscope.core.names import Polarity
-from lvqscope.core.pixels import blur, rescale
+from lvqscope.core.pixels import blur, disc, rescale
 from lvqscope.detectors.rules.field import inside_field
 from lvqscope.detectors.rules.scene import prepare_scene
 from lvqscope.detectors.rules.seeds import peaks
@@ -18,7 +18,7 @@ PROBE_LENGTH = 8
 """Each length is probed on a copy in which it spans 8 pixels, flattened the same way for both polarities."""
 
 _SMOOTHING = 0.2 * PROBE_LENGTH
-_DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3))
+_DISC = disc(1)
 _ABOVE_NOISE = 1.0
 """Times the mean difference between neighbouring pixels. A solid disc of noise hardly ever reaches it."""
 _COUNTED = 0.05

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from lvqscope.core.arrays import Array
-from lvqscope.core.pixels import blur, wide_blur
+from lvqscope.core.pixels import blur, disc, wide_blur
 from lvqscope.detectors.rules.scene import Scene
 
 SEED_LENGTH = 16
@@ -21,7 +21,7 @@ _ABOVE_NOISE = 9.5
 _LEAST_RESPONSE = 0.005
 _BEYOND_NOISE = 0.3
 """The filters smooth noise to less than this share of its range, which holds also if no window is empty."""
-_DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
+_DISC = disc(2)
 
 
 def solid_blobs(small: Array) -> Array:
