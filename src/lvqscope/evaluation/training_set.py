@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lvqscope.core.arrays import Array, Features
-from lvqscope.features.catalogue import COMPONENTS
+from lvqscope.features.catalogue import PICTURES
 from lvqscope.models.scaling import Scaler
 
 
@@ -51,8 +51,7 @@ class TrainingSet:
     @property
     def pictures(self) -> dict[str, tuple[int, int]]:
         """The shapes of the components that are aligned images."""
-        shapes = {name: COMPONENTS[name].picture for name in self.features if name in COMPONENTS}
-        return {name: shape for name, shape in shapes.items() if shape}
+        return {name: PICTURES[name] for name in self.features if name in PICTURES}
 
     def split(self, fold: int) -> tuple[Array, Array]:
         """Which labelled objects train, and which test."""

@@ -163,3 +163,6 @@ COMPONENTS: Mapping[str, Component] = {
         "The output of the pretrained DINOv2 network; needs the `embedding` extra",
     ),
 }
+
+PICTURES = {name: shape for name, component in COMPONENTS.items() if (shape := component.picture)}
+"""The shapes of the components that are aligned images."""

@@ -3,10 +3,10 @@
 import numpy as np
 
 from lvqscope.core.arrays import Array, Features
+from lvqscope.features.catalogue import PICTURES
 from lvqscope.models.inputs import JoinedColumns
 from lvqscope.models.principal_axes import principal_axes
 from lvqscope.models.scaling import Scaler
-from lvqscope.ui.page.refitter import PICTURES
 
 _SKETCH_COLUMNS = 24
 

@@ -5,12 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from lvqscope.core.arrays import Array, Features
-from lvqscope.features.catalogue import COMPONENTS
+from lvqscope.features.catalogue import PICTURES
 from lvqscope.models.fit import fit_classifier
 from lvqscope.models.interface import Classifier, Evidence, TrainingData
 from lvqscope.models.settings import ClassifierSettings
-
-PICTURES = {name: shape for name, component in COMPONENTS.items() if (shape := component.picture)}
 
 
 class Refitter:

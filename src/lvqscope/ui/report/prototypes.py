@@ -8,7 +8,7 @@ import numpy as np
 from lvqscope.api.model import Model
 from lvqscope.core.arrays import Array
 from lvqscope.core.wording import natural_key
-from lvqscope.features.catalogue import COMPONENTS
+from lvqscope.features.catalogue import COMPONENTS, PICTURES
 from lvqscope.io.pictures import jpeg, stretched
 from lvqscope.models.table import classifier_name
 
@@ -38,7 +38,7 @@ class Relevances:
 
 def prototype_cards(model: Model, examples: int) -> list[Card]:
     portraits, classifier = model.portraits, model.classifier
-    shape = picture_shape(portraits.component)
+    shape = PICTURES.get(portraits.component)
     pixels = classifier.prototype_features.get(portraits.component, portraits.means)
     deviations = classifier.prototype_deviations or {portraits.component: portraits.means}
     names = [name for component in deviations for name in column_names(model, component)]
@@ -85,7 +85,7 @@ def relevances(model: Model) -> Relevances:
     maps = []
     named: list[tuple[str, float]] = []
     for component, values in model.classifier.relevances.items():
-        if shape := picture_shape(component):
+        if shape := PICTURES.get(component):
             maps.append((component, _heat_map(values.reshape(shape), _typical_object(model))))
         else:
             named += zip(column_names(model, component), values.tolist(), strict=True)
@@ -100,12 +100,8 @@ def relevances(model: Model) -> Relevances:
     return Relevances(components, maps, sorted(named, key=lambda pair: -pair[1])[:_NAMED_RELEVANCES])
 
 
-def picture_shape(component: str) -> tuple[int, int] | None:
-    return COMPONENTS[component].picture if component in COMPONENTS else None
-
-
 def _typical_object(model: Model) -> Array | None:
-    shape = picture_shape(model.portraits.component)
+    shape = PICTURES.get(model.portraits.component)
     return (model.portraits.members @ model.portraits.means).reshape(shape) if shape else None
 
 

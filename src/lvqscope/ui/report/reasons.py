@@ -11,9 +11,10 @@ import pandas as pd
 
 from lvqscope.api.model import Model, Trained
 from lvqscope.core.arrays import Array, Features, places_in, subset
+from lvqscope.features.catalogue import PICTURES
 from lvqscope.models.interface import Classifier, Influences
 from lvqscope.ui.report.page import embedded
-from lvqscope.ui.report.prototypes import column_names, picture_shape
+from lvqscope.ui.report.prototypes import column_names
 from lvqscope.workfiles.objects import StoredObjects
 
 _FEATURES = 3
@@ -45,7 +46,7 @@ def reasons_data(
             found = _reasons(classifier, subset(features, inside), chosen["predicted"][inside])
             for place, reason in zip(np.flatnonzero(inside), found, strict=True):
                 reasons[place] = reason
-    named = [component for component in features if not picture_shape(component)]
+    named = [component for component in features if component not in PICTURES]
     ids = sorted({number for reason in reasons for number, _ in reason.get("examples", ())} - {-1})
     return {
         "reasons": reasons,
@@ -69,12 +70,12 @@ def _reasons(classifier: Classifier, features: Features, predicted: pd.Series) -
 
 
 def _parted(amounts: dict[str, Array]) -> Reason:
-    named = [values for component, values in amounts.items() if not picture_shape(component)]
+    named = [values for component, values in amounts.items() if component not in PICTURES]
     reason: Reason = {"features": _largest(np.concatenate(named), _FEATURES) if named else []}
     if len(amounts) > 1:
         reason["components"] = _largest(np.array([values.sum() for values in amounts.values()]), len(amounts))
     for component, values in amounts.items():
-        if shape := picture_shape(component):
+        if shape := PICTURES.get(component):
             regions = cv2.resize(values.reshape(shape), _REGION_SHAPE[::-1], interpolation=cv2.INTER_AREA)
             levels = np.rint(_REGION_LEVELS * (1 + regions / (np.abs(regions).max() or 1))).astype(int)
             reason["regions"] = "".join(map(str, levels.ravel()))
