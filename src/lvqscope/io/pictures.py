@@ -1,5 +1,7 @@
 """Small pictures for pages, as the bytes of a file."""
 
+import base64
+
 import cv2
 import numpy as np
 
@@ -14,6 +16,12 @@ def jpeg(picture: Array, quality: int = 85) -> bytes:
 def lossless(picture: Array) -> bytes:
     """The same as a PNG."""
     return cv2.imencode(".png", _blue_first(picture))[1].tobytes()
+
+
+def embedded(picture: bytes) -> str:
+    """A PNG, WebP or JPEG as the `src` of an image."""
+    kind = {b"\x89PNG": "png", b"RIFF": "webp"}.get(picture[:4], "jpeg")
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
 
 
 def stretched(values: Array) -> Array:

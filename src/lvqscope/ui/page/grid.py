@@ -1,6 +1,5 @@
 """Many objects at a time: those of a class or a sample, by doubt or by likeness."""
 
-from base64 import b64encode
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.core.arrays import Array
+from lvqscope.io.pictures import embedded
 from lvqscope.ui.page.bodies import GridQuery
 from lvqscope.ui.page.gallery import Gallery
 from lvqscope.ui.page.session import Session
@@ -57,7 +57,7 @@ def sheet(session: Session, query: GridQuery, withheld: Collection[int] = ()) ->
     if query.order != "alike":
         page.sort(key=shown.__getitem__)  # a wrong object stands out among those of its supposed class
     return Sheet(
-        [Tile(row, labels.get(row, ""), guesses[row], _url(gallery.thumbnail(row))) for row in page],
+        [Tile(row, labels.get(row, ""), guesses[row], embedded(gallery.thumbnail(row))) for row in page],
         len(rows),
     )
 
@@ -69,7 +69,7 @@ def blind_sheet(gallery: Gallery, rows: Sequence[int], count: int) -> Sheet:
     codes = pd.factorize(answers["predicted"], sort=True)[0]
     # Two classes meet at their doubtful ends, so that only the objects show where one stops.
     order = np.lexsort((answers["confidence"].to_numpy() * np.where(codes % 2, 1, -1), codes))
-    return Sheet([Tile(rows[n], "", "", _url(gallery.thumbnail(rows[n]))) for n in order], len(rows))
+    return Sheet([Tile(rows[n], "", "", embedded(gallery.thumbnail(rows[n]))) for n in order], len(rows))
 
 
 def _lowest(ranks: Array, count: int) -> Array:
@@ -90,7 +90,3 @@ def _unlikeness(sketches: Array, rows: Array, like: int | None) -> Array:
     known = points[~np.isnan(points[:, 0])]
     centre = known.sum(axis=0) / max(len(known), 1) if like is None else sketches[like]
     return np.square(points - centre).sum(axis=1)
-
-
-def _url(jpeg: bytes) -> str:
-    return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"

@@ -1,6 +1,5 @@
 """Render templates. Everything that goes into them is escaped, and pictures are embedded."""
 
-import base64
 import shlex
 from datetime import datetime
 from functools import cache
@@ -11,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lvqscope.core.wording import counted, listed, percent, signed
 from lvqscope.io.atomic import replacing
+from lvqscope.io.pictures import embedded
 
 
 def render(template: str, **values: Any) -> str:
@@ -21,12 +21,6 @@ def write_page(path: Path, template: str, **values: Any) -> None:
     values["written"] = datetime.now().astimezone().strftime("%Y-%m-%d %H:%M %Z")
     with replacing(path) as temporary:
         temporary.write_text(render(template, **values), encoding="utf-8")
-
-
-def embedded(picture: bytes) -> str:
-    """A PNG, WebP or JPEG as the `src` of an image."""
-    kind = {b"\x89PNG": "png", b"RIFF": "webp"}.get(picture[:4], "jpeg")
-    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
 
 
 @cache

@@ -12,8 +12,8 @@ import pandas as pd
 from lvqscope.api.model import Model, Trained
 from lvqscope.core.arrays import Array, Features, places_in, subset
 from lvqscope.features.catalogue import PICTURES
+from lvqscope.io.pictures import embedded
 from lvqscope.models.interface import Classifier, Influences
-from lvqscope.ui.report.page import embedded
 from lvqscope.ui.report.prototypes import column_names
 from lvqscope.workfiles.objects import StoredObjects
 

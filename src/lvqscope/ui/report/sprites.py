@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from lvqscope.core.arrays import Array
-from lvqscope.ui.report.page import embedded
+from lvqscope.io.pictures import embedded
 
 _COLUMNS = _ROWS = 16
 _PER_SPRITE = _COLUMNS * _ROWS
