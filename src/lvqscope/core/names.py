@@ -31,3 +31,6 @@ ANY_OBJECT = "object"
 
 SIMULATED_NOTE = "simulated.txt"
 """Lies among simulated frames, so that every report on them says what they are."""
+
+ALL_CLASSES = "all"
+"""In place of a class, in the row of a table that covers them all."""

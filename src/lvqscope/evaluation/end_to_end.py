@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lvqscope.core.arrays import Array
-from lvqscope.core.names import NOT_AN_OBJECT
+from lvqscope.core.names import ALL_CLASSES, NOT_AN_OBJECT
 from lvqscope.evaluation.detection import Tally
 
 OUTCOME_COLUMNS: Mapping[str, type] = {
@@ -20,7 +20,6 @@ OUTCOME_COLUMNS: Mapping[str, type] = {
 """A row is a mark, or an extra: a detection without one. `detected` is the number in the frame of the
 detection, and `carrier` that of the object that bears the mark's label; either may be −1. A frame is not
 `scored` if its detector has seen its marks."""
-ALL_CLASSES = "all"
 
 
 def rows_of(objects: pd.DataFrame, outcomes: pd.DataFrame, column: str) -> Array:

@@ -5,8 +5,8 @@ import pandas as pd
 from scipy.special import ndtri
 
 from lvqscope.core.arrays import Array
+from lvqscope.core.names import ALL_CLASSES
 
-ALL_CLASSES = "all"
 MEASURES = (
     "length",
     "width",

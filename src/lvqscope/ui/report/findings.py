@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 from lvqscope.api.findings import Findings
+from lvqscope.core.names import ALL_CLASSES
 from lvqscope.core.wording import listed
-from lvqscope.quantify.morphometry import ALL_CLASSES, MEASURES
+from lvqscope.quantify.morphometry import MEASURES
 from lvqscope.ui.report.diagrams import calendars, depth_diagrams
 from lvqscope.ui.report.ordering import MOST_ROWS, in_order, ordered_by
 

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from lvqscope.core.names import NOT_AN_OBJECT, UNKNOWN_CLASS
+from lvqscope.core.names import ALL_CLASSES, NOT_AN_OBJECT, UNKNOWN_CLASS
 from lvqscope.core.wording import natural_key
-from lvqscope.quantify.morphometry import ALL_CLASSES
 
 MOST_ROWS = 1_000
 """Of any table, and so of samples."""
