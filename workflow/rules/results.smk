@@ -15,7 +15,7 @@ TABULATED = {
     "totals": f"{OUT}/totals.csv",
     "morphometry": f"{OUT}/morphometry.csv",
     "measurements": f"{OUT}/measurements.csv",
-    "workbook": f"{OUT}/results.xlsx",
+    "workbook": f"{OUT}/{places.WORKBOOK}",
     "outlines": f"{OUT}/outlines/.contents.json",
     "findings": f"{WORK}/findings.npz",
 }
