@@ -10,7 +10,7 @@ from typing import TypedDict
 from lvqscope.core.errors import InputError
 from lvqscope.core.wording import listed, percent
 
-MOST_CLASSES = 8
+MOST_MASK_CLASSES = 8
 """A mask with more values numbers its objects."""
 _LEAD_OVER_ZERO = 0.5
 _LEAD = 0.2
@@ -57,7 +57,7 @@ def background_of(census: Iterable[ValueCensus], are_classes: bool) -> int:
         settled = not are_classes or scores[0] - scores[others[0]] >= _LEAD
     else:
         settled = scores[first] - scores[others[0]] >= (_LEAD_OVER_ZERO if 0 in others else _LEAD)
-    if len(totals) > MOST_CLASSES:
+    if len(totals) > MOST_MASK_CLASSES:
         return 0 if 0 in totals and not settled else first
     if not settled:
         raise _undecided("it is not clear which value is the background", totals)
@@ -77,6 +77,6 @@ def _undecided(cause: str, totals: dict[int, Counter[str]]) -> InputError:
     area = sum(total["area"] for total in totals.values())
     shares = [f"{value} ({percent(totals[value]['area'] / area, 1)})" for value in sorted(totals)]
     return InputError(
-        f"{cause}. The values, with the area that they cover, are {listed(shares, MOST_CLASSES)}. "
+        f"{cause}. The values, with the area that they cover, are {listed(shares, MOST_MASK_CLASSES)}. "
         f"List those that are objects, such as `mask_values: [{min(filter(None, totals))}]`."
     )

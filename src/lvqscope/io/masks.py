@@ -12,7 +12,7 @@ from lvqscope.core.pixels import to_grey
 from lvqscope.io.formats import open_frames
 from lvqscope.io.images import MAX_MEGAPIXELS
 from lvqscope.io.mask_names import export_of
-from lvqscope.io.mask_values import MOST_CLASSES, Mask, ValueCensus
+from lvqscope.io.mask_values import MOST_MASK_CLASSES, Mask, ValueCensus
 from lvqscope.io.orientation import NO_TURN, Turn
 
 MAX_OBJECTS = 100_000
@@ -63,7 +63,9 @@ def take_census(path: Path) -> list[ValueCensus]:
             pieces=count[code],
             touching=touches[code],
         )
-        for code in sorted(range(len(values)), key=lambda c: (values[c] != 0, -area[c]))[: MOST_CLASSES + 1]
+        for code in sorted(range(len(values)), key=lambda c: (values[c] != 0, -area[c]))[
+            : MOST_MASK_CLASSES + 1
+        ]
     ]
 
 
@@ -142,7 +144,9 @@ def _whole_numbers(values: Array) -> Array:
 def _has_gradients(values: Array) -> bool:
     up, down = values[:, 1:] > values[:, :-1], values[:, 1:] < values[:, :-1]
     ramps = sum(np.count_nonzero(step[:, 1:] & step[:, :-1]) for step in (up, down))
-    return bool(ramps > _MOST_RAMPS * np.count_nonzero(up | down) and len(np.unique(values)) > MOST_CLASSES)
+    return bool(
+        ramps > _MOST_RAMPS * np.count_nonzero(up | down) and len(np.unique(values)) > MOST_MASK_CLASSES
+    )
 
 
 def _no_mask(cause: str) -> InputError:

@@ -7,7 +7,7 @@ from scipy.special import ndtri
 from lvqscope.core.arrays import Array
 from lvqscope.core.names import ALL_CLASSES
 
-MEASURES = (
+MORPHOMETRY = (
     "length",
     "width",
     "area",
@@ -29,7 +29,7 @@ _FEWEST_PEERS = 8
 def measure_objects(
     objects: pd.DataFrame, acrosomes: Array, pixel_size: float | Array | None
 ) -> pd.DataFrame:
-    """Each object's `MEASURES`, in µm given a pixel size, and why it is `left_out` of the means, if it is.
+    """Each object's `MORPHOMETRY`, in µm given a pixel size, and why it is `left_out` of the means, if it is.
 
     `objects` has `sample`, `class`, the sizes in pixels, and whether it is `counted` and `at_border`.
     Ellipticity is length / width, and elongation (length − width) / (length + width).
@@ -64,7 +64,7 @@ def summarise_measures(measured: pd.DataFrame, in_micrometres: bool) -> pd.DataF
     parts = [
         _summary(table, name)
         for table in (kept.assign(**{"class": ALL_CLASSES}), classed)
-        for name in MEASURES
+        for name in MORPHOMETRY
     ]
     summary = pd.concat(parts).reset_index()
     summary = summary.assign(unit=[units.get(name, "") for name in summary["measure"]])

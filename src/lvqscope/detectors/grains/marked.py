@@ -31,7 +31,7 @@ _FAIR_SHARE = (0.2, 0.8)
 """Of the way to a neighbour, each mark gets at least the one and at most the other."""
 
 
-def outlines_at(edges: Edges, marks: Sequence[Mark], object_length: float) -> list[Array]:
+def grains_at(edges: Edges, marks: Sequence[Mark], object_length: float) -> list[Array]:
     """One outline for each of one or more marks. A traced mark keeps its own, and bounds the others."""
     places = centres(marks)
     distances, nearest = KDTree(places).query(places, range(1, _NEIGHBOURS + 2))

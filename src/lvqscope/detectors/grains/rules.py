@@ -14,7 +14,7 @@ from lvqscope.core.pixels import blur, disc, rescale
 from lvqscope.detectors.grains.candidates import Candidates, find_candidates
 from lvqscope.detectors.grains.debris import BLURRIEST_GRAIN
 from lvqscope.detectors.grains.edges import Edges
-from lvqscope.detectors.grains.marked import outlines_at
+from lvqscope.detectors.grains.marked import grains_at
 from lvqscope.detectors.grains.scene import GrainScene, grain_scene
 from lvqscope.detectors.grains.selection import Found, select
 from lvqscope.detectors.grains.standard import Standard, standard_of
@@ -57,7 +57,7 @@ class GrainRules(Standard, Rules[GrainScene]):
 
     def outline_at(self, image: Image, marks: Sequence[Mark]) -> list[Detection]:
         def outlined(scene: GrainScene, near: Sequence[Mark]) -> list[Detection]:
-            return list(map(measure, outlines_at(Edges.of(scene, self.strength), near, scene.object_length)))
+            return list(map(measure, grains_at(Edges.of(scene, self.strength), near, scene.object_length)))
 
         return self.at_marks(image, marks, outlined)
 

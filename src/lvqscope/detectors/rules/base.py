@@ -15,7 +15,7 @@ from lvqscope.core.tiles import tiles
 from lvqscope.detectors.interface import Detector, Examples
 from lvqscope.detectors.rejection import AT_BORDER
 from lvqscope.detectors.rules.scene import Scene
-from lvqscope.detectors.rules.survey import survey_frames
+from lvqscope.detectors.rules.survey import surveyed_rules
 
 # In object lengths. Larger frames are segmented tile by tile, which bounds the memory.
 _TILE = 100
@@ -57,7 +57,7 @@ class Rules(Detector, Generic[AnyScene]):
 
     @classmethod
     def fit(cls, examples: Examples) -> Self:
-        return survey_frames(cls, examples)
+        return surveyed_rules(cls, examples)
 
     def trial(self, scenes: Sequence[AnyScene]) -> tuple[Self, list[list[Detection]]]:
         """The rules `surveyed` on these scenes, and the objects of each that may be taken for typical."""

@@ -48,7 +48,7 @@ class _Trial(Generic[AnyRules]):
     objects: list[Detection]
 
 
-def survey_frames(kind: type[AnyRules], examples: Examples) -> AnyRules:
+def surveyed_rules(kind: type[AnyRules], examples: Examples) -> AnyRules:
     """Measure the typical object, and fill in whichever of `object_length` and `polarity` is not given.
 
     The frames are read twice: to see which of them hold something, and to keep some of those.

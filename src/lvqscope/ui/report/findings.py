@@ -9,7 +9,7 @@ import pandas as pd
 from lvqscope.api.findings import Findings
 from lvqscope.core.names import ALL_CLASSES
 from lvqscope.core.wording import listed
-from lvqscope.quantify.morphometry import MEASURES
+from lvqscope.quantify.morphometry import MORPHOMETRY
 from lvqscope.ui.report.diagrams import calendars, depth_diagrams
 from lvqscope.ui.report.ordering import MOST_ROWS, in_order, ordered_by
 
@@ -54,10 +54,10 @@ def _sizes(morphometry: pd.DataFrame) -> Sizes:
         morphometry = morphometry[morphometry["class"] == ALL_CLASSES]
     units = dict(zip(morphometry["measure"], morphometry["unit"], strict=True))
     rows: dict[tuple[str, str], dict[str, Any]] = {}
-    for row in ordered_by(morphometry, *keys).head(MOST_ROWS * len(MEASURES)).to_dict("records"):
+    for row in ordered_by(morphometry, *keys).head(MOST_ROWS * len(MORPHOMETRY)).to_dict("records"):
         rows.setdefault((row["sample"], row["class"]), {})[row["measure"]] = row
     return Sizes(
-        {name: units[name] for name in MEASURES if name in units},
+        {name: units[name] for name in MORPHOMETRY if name in units},
         [(*key, cells) for key, cells in rows.items()][:MOST_ROWS],
         len(morphometry.drop_duplicates(keys)),
     )
