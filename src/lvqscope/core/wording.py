@@ -10,9 +10,9 @@ def percent(share: float, digits: int = 0) -> str:
     return "–" if math.isnan(share) else f"{share:.{digits}%}"
 
 
-def signed(value: float, digits: int = 1) -> str:
+def signed(value: float) -> str:
     """Such as "+1.5" or "−0.2". What rounds to zero has no sign."""
-    text = f"{value:+.{digits}f}"
+    text = f"{value:+.1f}"
     return text.replace("-", "−") if float(text) else text[1:]
 
 

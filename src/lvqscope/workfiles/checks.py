@@ -13,7 +13,6 @@ CHECK_COLUMNS = [*_TEXT, "confidence", *_FLAGS]
 
 
 def write_checks(path: Path, plans: pd.DataFrame) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
     write_csv(plans[CHECK_COLUMNS].astype(dict.fromkeys(_FLAGS, int)), path)
 
 

@@ -5,6 +5,8 @@ import numpy as np
 
 from lvqscope.core.arrays import Array
 
+_GRAINS_AT_ONCE = 512
+
 
 def to_complex(xy: Array) -> Array:
     return np.ascontiguousarray(xy, np.float32).view(np.complex64)[..., 0]
@@ -24,6 +26,6 @@ def radii_of(outlines: Array) -> Array:
     return np.abs(outlines - outlines.mean(axis=1, keepdims=True)).mean(axis=1)
 
 
-def batches(count: int, size: int = 512) -> list[slice]:
+def batches(count: int) -> list[slice]:
     """Grains are worked on a few hundred at a time, which bounds the memory."""
-    return [slice(start, start + size) for start in range(0, count, size)]
+    return [slice(start, start + _GRAINS_AT_ONCE) for start in range(0, count, _GRAINS_AT_ONCE)]
