@@ -22,7 +22,7 @@ _PLACES_TRIED = 60
 
 @dataclass(frozen=True)
 class Body:
-    """One simulated object, in the conventions of `imaging.objects.Detection`."""
+    """One simulated object, in the conventions of `core.detection.Detection`."""
 
     label: str
     x: float

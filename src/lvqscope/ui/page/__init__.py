@@ -1,1 +1,1 @@
-"""Labels by position, and the page that collects them."""
+"""The labelling page and its server."""

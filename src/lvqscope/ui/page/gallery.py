@@ -51,7 +51,7 @@ class Frames:
     """A frame's objects before any label has changed them."""
     detectors: Detectors
     own_positions: pd.DataFrame | None
-    """The user's own labels, as `read_labels` gives them."""
+    """The user's own labels, as `read_positions` gives them."""
     may_learn: bool = True
     """Whether the config lets complete frames teach the detector."""
 
