@@ -1,7 +1,6 @@
 """The rules for grains with no settings, scored on the frames outside each set's `marked/`."""
 
 import argparse
-import runpy
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
-from benchmarks.real_data import DATA
+from benchmarks.real_data import DATA, scorer
 from lvqscope.core.frames import Frame
 from lvqscope.detectors.grains.rules import GrainRules
 from lvqscope.detectors.interface import Examples
@@ -75,7 +74,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=list(LENGTHS), help=", ".join(LENGTHS))
     cv2.setNumThreads(1)
-    score = runpy.run_path(str(DATA.parent / "tools" / "score_objects.py"))["score"]
+    score = scorer()
     header = ["Set", "Length found", "Precision", "Recall", "F1", "Recall by class", "A frame, ms"]
     print_row(header)
     print_row(["---"] * len(header))

@@ -19,7 +19,7 @@ import pandas as pd
 
 from benchmarks.end_to_end import true_shares
 from benchmarks.pipeline import FOLDER, run_pipeline
-from benchmarks.real_data import DATA
+from benchmarks.real_data import DATA, PUBLISHED_DEAD
 from lvqscope.core.detection import Detection, Mark
 from lvqscope.core.names import NOT_AN_OBJECT
 from lvqscope.evaluation.detection import match_marks
@@ -38,7 +38,6 @@ WITHIN = (5, 3)
 CENTRED = 0.6
 """An outline is a mark's own if its centre lies within a circle of this share of the mark's length."""
 TRIES = 2
-OPENCASA_DEAD = {"sample7": 0.32, "sample12": 0.39, "sample29": 0.24}
 
 Shown: TypeAlias = dict[str, Any]
 
@@ -217,7 +216,7 @@ def replay_marks(name: str, reported: str, seed: int) -> None:
 
 def replay_livedead(seed: int) -> None:
     """The publisher gives only shares, so a head is model-labelled: dead if it is more red than green."""
-    truth = pd.Series(OPENCASA_DEAD, name="dead")
+    truth = pd.Series(PUBLISHED_DEAD, name="dead")
     with new_user("livedead", "sperm", seed) as user:
 
         def class_of(row: int) -> str:

@@ -1,7 +1,6 @@
 """The learned detector with its defaults: trained on each set's `marked/` frames, scored on all others."""
 
 import argparse
-import runpy
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from benchmarks.real_data import DATA
+from benchmarks.real_data import DATA, scorer
 from lvqscope.core.detection import Mark
 from lvqscope.core.frames import Frame, MarkedFrame
 from lvqscope.detectors.interface import Detector, Examples
@@ -64,7 +63,7 @@ def scored(detector: Detector, images: Sequence[Path], name: str) -> tuple[dict[
         rows += [(image.name, found.x, found.y, found.accepted) for found in objects]
         seconds += spent
     truth = pd.read_csv(DATA / name / "truth.csv")
-    score = runpy.run_path(str(DATA.parent / "tools" / "score_objects.py"))["score"]
+    score = scorer()
     table = pd.DataFrame(rows, columns=["image", "x", "y", "accepted"])
     scores = score(table, truth[truth["image"].isin([image.name for image in images])], SETS[name][1])
     return scores, 1000 * seconds / len(images)

@@ -1,7 +1,6 @@
 """Segmentation of the real frames, with one set of defaults: as they are, and made worse."""
 
 import argparse
-import runpy
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ import cv2
 import numpy as np
 import pandas as pd
 
-from benchmarks.real_data import DATA
+from benchmarks.real_data import DATA, PUBLISHED_DEAD, scorer
 from lvqscope.core.arrays import Image
 from lvqscope.core.frames import Frame
 from lvqscope.core.pixels import blur, rescale, to_grey
@@ -23,7 +22,6 @@ from lvqscope.io.listing import list_images
 HEAD_LENGTHS = {"bull": 28, "visem": 12, "svia": 12, "stained": 89}
 RAM_LENGTH, RAM_PIXEL_SIZE = 102, 0.081
 LIVEDEAD_LENGTH = 17
-PUBLISHED_DEAD = {"sample7": 0.32, "sample12": 0.39, "sample29": 0.24}
 CHANGED_FRAMES = 12
 """The changed copies are scored on about this many frames of each set."""
 
@@ -90,8 +88,7 @@ def segment_set(name: str, length: float, change: Change, step: int = 1) -> tupl
 
 
 def score(name: str, objects: pd.DataFrame, truth: pd.DataFrame) -> dict[str, float]:
-    scorer = runpy.run_path(str(DATA.parent / "tools" / "score_objects.py"))["score"]
-    return scorer(objects, truth, HEAD_LENGTHS[name])
+    return scorer()(objects, truth, HEAD_LENGTHS[name])
 
 
 def read_truth(name: str, step: int = 1) -> pd.DataFrame:
