@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.pipeline import run_example
+from benchmarks.tables import print_header, print_row
 from lvqscope.core.metrics import calibration_error
 from lvqscope.ui.report.scores import Scores
 from lvqscope.workfiles.scores import read_scores
@@ -28,15 +29,15 @@ def main() -> None:
     names = options.sets or (CROPS if options.embedding else CROPS + TABLES)
 
     if options.methods:
-        _header("Data", *(f"`{method}`" for method in options.methods))
+        print_header(["Data", *(f"`{method}`" for method in options.methods)])
         for name in names:
-            _row(name, *(_accuracy_with(method, name) for method in options.methods))
+            print_row([name, *(_accuracy_with(method, name) for method in options.methods)])
         return
-    _header(
-        "Data", "Objects", "`selected`", "Balanced", *(f"`{peer}`" for peer in _PEERS), "Calibration error"
+    print_header(
+        ["Data", "Objects", "`selected`", "Balanced", *(f"`{peer}`" for peer in _PEERS), "Calibration error"]
     )
     for name in names:
-        _row(name, *_accuracies(run_example(name, "report", **variant)))
+        print_row([name, *_accuracies(run_example(name, "report", **variant))])
 
 
 def _accuracy_with(method: str, name: str) -> str:
@@ -56,16 +57,6 @@ def _accuracies(results: Path) -> list[object]:
         *(scores.right(peer).mean() for peer in _PEERS),
         calibration_error(predictions["confidence"].to_numpy(), right),
     ]
-
-
-def _header(*names: str) -> None:
-    _row(*names)
-    print("|---" * len(names) + "|")
-
-
-def _row(*cells: object) -> None:
-    texts = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
-    print("|", " | ".join(texts), "|", flush=True)
 
 
 if __name__ == "__main__":

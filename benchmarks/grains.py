@@ -2,7 +2,6 @@
 
 import argparse
 import time
-from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -11,6 +10,7 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from benchmarks.real_data import DATA, scorer
+from benchmarks.tables import print_header, print_row
 from lvqscope.core.frames import Frame
 from lvqscope.detectors.grains.rules import GrainRules
 from lvqscope.detectors.interface import Examples
@@ -66,18 +66,13 @@ def non_viable_shares(objects: pd.DataFrame, truth: pd.DataFrame, length: float)
     )
 
 
-def print_row(cells: Sequence[object]) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=list(LENGTHS), help=", ".join(LENGTHS))
     cv2.setNumThreads(1)
     score = scorer()
     header = ["Set", "Length found", "Precision", "Recall", "F1", "Recall by class", "A frame, ms"]
-    print_row(header)
-    print_row(["---"] * len(header))
+    print_header(header)
     shares = None
     for name in parser.parse_args().sets:
         rules, objects, truth, milliseconds = found_in(name)

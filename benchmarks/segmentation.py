@@ -1,7 +1,7 @@
 """Segmentation of the real frames, with one set of defaults: as they are, and made worse."""
 
 import argparse
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.real_data import DATA, PUBLISHED_DEAD, scorer
+from benchmarks.tables import print_table
 from lvqscope.core.arrays import Image
 from lvqscope.core.frames import Frame
 from lvqscope.core.pixels import blur, rescale, to_grey
@@ -96,13 +97,6 @@ def read_truth(name: str, step: int = 1) -> pd.DataFrame:
     return truth[
         truth["image"].isin([Path(image).name for image in list_images(DATA / name / "frames")[::step]])
     ]
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print("| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|")
-    for row in rows:
-        print("| " + " | ".join(map(str, row)) + " |", flush=True)
-    print()
 
 
 def report_quality() -> None:
