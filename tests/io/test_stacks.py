@@ -10,6 +10,7 @@ from lvqscope.core.errors import InputError
 from lvqscope.core.frames import FrameRef, Region
 from lvqscope.core.reading import Reading
 from lvqscope.io import regions
+from lvqscope.io.corrections import read_corrections
 from lvqscope.io.images import FrameReader, read_image
 from tests.io.reading import read_frames
 
@@ -139,17 +140,41 @@ def channel_files(folder, name, layers, **settings):
     return reader, [ref for names in files for file in names for ref in reader.refs(file)]
 
 
-@pytest.mark.parametrize("name", ["a_ch0{c}.png", "a_CH{c}.tif", "a_c{c}.png", "xy1c{c}.png", "C{c}-a.tif"])
+STAIN = 200 - field(PLACES[:4]).clip(0, 200)  # half of the cells shine
+STAINED = [MOVIE[:1], [STAIN[..., None] * np.uint8([0, 1, 0])]]
+AMBIGUOUS_NAMES = ["a_CH{c}.tif", "a_c{c}.png", "xy1c{c}.png", "C{c}-a.tif"]
+
+
+@pytest.mark.parametrize("name", ["a_ch0{c}.png", *AMBIGUOUS_NAMES])
 def test_channel_files_of_one_field_are_one_frame(tmp_path, name):
-    stain = 200 - field(PLACES[:4]).clip(0, 200)  # half of the cells shine, in a file that is tinted green
-    reader, refs = channel_files(tmp_path, name, [MOVIE[:1], [stain[..., None] * np.uint8([0, 1, 0])]])
+    reader, refs = channel_files(tmp_path, name, STAINED, channels=(1, 2) if name in AMBIGUOUS_NAMES else ())
     assert refs == [FrameRef(name.format(c=0))] == [reader.frame_of(FrameRef(name.format(c=1)))]
-    assert_allclose(reader.read(refs[0])[..., :2], np.dstack([MOVIE[0], stain]) / 255, atol=1e-6)
+    assert_allclose(reader.read(refs[0])[..., :2], np.dstack([MOVIE[0], STAIN]) / 255, atol=1e-6)
 
 
-def test_files_of_different_fields_are_no_channels(tmp_path):
-    reader, refs = channel_files(tmp_path, "chamber_c{c}.png", FIELDS[:, None])
-    assert_allclose([reader.read(ref) for ref in refs], FIELDS / 255, atol=1e-6)
+@pytest.mark.parametrize("name", AMBIGUOUS_NAMES)
+def test_names_that_also_suit_wells_are_asked_about(tmp_path, name):
+    with pytest.raises(InputError, match=r"look like the channels of one field.*`stacks: fields`"):
+        channel_files(tmp_path, name, STAINED)
+    assert len(channel_files(tmp_path, name, STAINED, stacks="fields")[1]) == 2
+
+
+@pytest.mark.parametrize("name", ["a_ch0{c}.png", "plate_C{c}.png"])
+@pytest.mark.parametrize("fixed", ["nothing", "stop", "grid"])
+def test_files_of_different_fields_are_no_channels(tmp_path, name, fixed):
+    rows, columns = np.indices(FIELDS.shape[1:])
+    hidden = {"stop": np.hypot(rows - 80, columns - 130) > 110, "grid": columns % 60 < 4}.get(fixed, False)
+    fields = np.where(hidden, np.uint8(0), FIELDS)
+    reader, refs = channel_files(tmp_path, name, fields[:, None])
+    assert_allclose([reader.read(ref) for ref in refs], fields / 255, atol=1e-6)
+
+
+def test_corrections_on_a_second_channel_belong_to_the_frame(tmp_path):
+    reader, _ = channel_files(tmp_path, "a_ch0{c}.png", STAINED)
+    (file := tmp_path / "corrections.csv").write_text(
+        "image,page,what,x,y,box_width,box_height,angle\na_ch01.png,1,added,40,45,,,\n"
+    )
+    assert read_corrections(file, reader)[["image", "x"]].values.tolist() == [["a_ch00.png", 40]]
 
 
 def test_a_channel_is_chosen_among_the_files_of_a_focus_stack(frames, tmp_path):

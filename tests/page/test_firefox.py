@@ -1,9 +1,9 @@
 """One walk through every view in Firefox."""
 
+import pandas as pd
 import pytest
 
 from benchmarks.firefox import FIREFOX, firefox
-from lvqscope.io.corrections import read_corrections
 
 pytestmark = pytest.mark.skipif(not FIREFOX, reason="there is no Firefox on the PATH")
 
@@ -34,6 +34,4 @@ def test_every_view_works(start_server, under_a_model, tmp_path, on_disk, files)
         wait_for("#count", "textContent.startsWith('2 of')")
 
     assert on_disk()["label"].tolist() == ["oval", "long"]
-    assert read_corrections(files.corrections)[["x", "y"]].to_numpy().ravel() == pytest.approx(
-        [640, 512], abs=4
-    )
+    assert pd.read_csv(files.corrections)[["x", "y"]].to_numpy().ravel() == pytest.approx([640, 512], abs=4)

@@ -87,7 +87,9 @@ def run(folder, files):
             segmented(folder, detector),
             read_positions(FrameReader(folder), None, labels, (), None, corrections),
         )
-        amendments = amendments_by_frame(positions, read_corrections(corrections), classified)
+        amendments = amendments_by_frame(
+            positions, read_corrections(corrections, FrameReader(folder)), classified
+        )
         amended, outcomes = amend(frames, amendments, Detectors(detector, "rules"), FrameReader(folder))
         found, _ = object_tables([columns_of(frames), columns_of(amended)], "frames", "s")
         given, problems = object_labels(found, positions, outcomes if marked else None)

@@ -2,13 +2,13 @@
 
 from urllib.parse import urlsplit
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import CHROMIUM, chromium
 from benchmarks.drawn_gallery import served
 from lvqscope.core.names import NOT_AN_OBJECT
-from lvqscope.io.corrections import read_corrections
 from lvqscope.ui.page.gallery import Answer
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium on the PATH")
@@ -233,7 +233,7 @@ def test_clicks_reach_their_place_in_a_zoomed_frame_and_enter_confirms_its_colou
     page.keyboard.press("Enter")
     expect(page.locator("#canvas")).to_have_attribute("data-frame", "1")
 
-    added = read_corrections(files.corrections).query("what == 'added'")
+    added = pd.read_csv(files.corrections).query("what == 'added'")
     assert added[["x", "y"]].to_numpy().ravel() == pytest.approx([640, 512], abs=4)
     assert on_disk()["label"].value_counts().to_dict() == {
         "round": 27,
@@ -251,7 +251,7 @@ def test_clicks_reach_their_place_in_a_zoomed_frame_and_enter_confirms_its_colou
     page.mouse.move(*on_screen(page, 290, 280), steps=2)
     page.mouse.up()
     expect(page.locator("#saved")).to_contain_text("Split")
-    boxed = read_corrections(files.corrections).iloc[-1]
+    boxed = pd.read_csv(files.corrections).iloc[-1]
     assert boxed[["x", "y", "box_width", "box_height"]].tolist() == pytest.approx([255, 255, 70, 50], abs=4)
 
 
@@ -294,8 +294,13 @@ def test_all_samples_are_checked_in_turn_and_then_the_results_are_updated(start,
     page = start("samples", run=lambda _: runs.append(set(on_disk()["image"])), **under_a_model)
     page.fill("#within", "45")
     page.click("#check-all")
+    rows = []
     with page.expect_event("load"):
         for sample in ("Boar 2", "Boar 10"):
+            page.wait_for_function(
+                "last => !last.includes(Number(document.querySelector('.tile')?.dataset.row ?? -1))",
+                arg=[-1, *rows],
+            )
             expect(page.locator("#check-task")).to_contain_text(f"Checking {sample}:")
             expect(page.locator(".tile kbd:visible")).to_have_count(0)
             rows = page.locator(".tile").evaluate_all(

@@ -8,6 +8,8 @@ import pandas as pd
 
 from lvqscope.core.detection import Mark
 from lvqscope.io.csv_out import map_text, unescape
+from lvqscope.io.images import FrameReader
+from lvqscope.io.label_pages import moved_to_frames
 from lvqscope.io.tables import Table, read_table
 
 
@@ -33,7 +35,7 @@ def no_corrections() -> pd.DataFrame:
     return pd.DataFrame(columns=list(CORRECTION_COLUMNS)).astype(CORRECTION_COLUMNS)
 
 
-def read_corrections(path: Path | None) -> pd.DataFrame:
+def read_corrections(path: Path | None, reader: FrameReader) -> pd.DataFrame:
     """The columns are `CORRECTION_COLUMNS`, and the index is the line in the file."""
     if path is None:
         return no_corrections()
@@ -43,7 +45,7 @@ def read_corrections(path: Path | None) -> pd.DataFrame:
     )
     rows = rows.assign(**{name: table.numbers(table.require(name)) for name in ("page", *_NUMBERS)})
     _check(table, rows)
-    return rows[list(CORRECTION_COLUMNS)].astype(CORRECTION_COLUMNS)
+    return moved_to_frames(rows[list(CORRECTION_COLUMNS)].astype(CORRECTION_COLUMNS), reader)
 
 
 def marks_of(corrections: pd.DataFrame) -> list[Mark]:

@@ -24,6 +24,8 @@ _SELECTIVITY = 4
 _SAME_FIELD = 0.6
 """The layouts of neighbouring focus planes correlate at 0.85 or more, and those of two fields at about 0."""
 _STILL = 0.95
+_LIT = 0.5
+"""As a share of the brightest pixel."""
 _DEFOCUS = 1.2
 """How much steadier than its detail a focus stack's layout is, at least. In videos it is 0.6 to 0.9."""
 
@@ -47,11 +49,15 @@ class Glimpse:
 
     detail: Array
     layout: Array
+    light: float
+    """The brightness of the slide, or 0 in a dark field."""
 
     @classmethod
     def of(cls, small: Image) -> "Glimpse":
         grey = to_grey(small)
-        return cls(*(blur(grey, fine) - blur(grey, coarse) for fine, coarse in (_DETAIL, _LAYOUT)))
+        detail, layout = (blur(grey, fine) - blur(grey, coarse) for fine, coarse in (_DETAIL, _LAYOUT))
+        slide, brightest = np.quantile(grey[::4, ::4], (0.75, 1))
+        return cls(detail, layout, slide if slide > _LIT * brightest else 0.0)
 
     def likeness(self, other: "Glimpse") -> float:
         """The correlation of their layouts."""

@@ -23,8 +23,18 @@ def on_frames(labels: pd.DataFrame, reader: FrameReader) -> pd.DataFrame:
 
     An object that is marked alike in several planes keeps the first of those marks.
     """
-    planes = {image for image in labels["image"].unique() if frame_part(image, reader.reading)}
-    planes.update(labels.loc[labels["page"] > 1, "image"].unique())
+    if (moved := moved_to_frames(labels, reader)) is labels:
+        return labels
+    marks = moved.assign(plane=labels.groupby(["image", "page"]).ngroup())
+    marks = marks[labels["in_full"] & np.isfinite(labels["x"])]
+    repeated = [row for _, alike in marks.groupby(["image", "page", "label"]) for row in _repeated(alike)]
+    return moved.drop(index=repeated).reset_index(drop=True)
+
+
+def moved_to_frames(rows: pd.DataFrame, reader: FrameReader) -> pd.DataFrame:
+    """With the `image` and `page` of each row's frame. The same table, if none has to move."""
+    planes = {image for image in rows["image"].unique() if frame_part(image, reader.reading)}
+    planes.update(rows.loc[rows["page"] > 1, "image"].unique())
     frames = {
         (image, page): _IMAGE_AND_PAGE(reader.frame_of(FrameRef(image, page)))
         for image in sorted(planes)
@@ -32,13 +42,9 @@ def on_frames(labels: pd.DataFrame, reader: FrameReader) -> pd.DataFrame:
         for page in reader.frame_pages(image)
     }
     if all(page == frame for page, frame in frames.items()):
-        return labels
-    places = [frames.get(page, page) for page in labels[["image", "page"]].itertuples(False, None)]
-    moved = labels.assign(image=[image for image, _ in places], page=[page for _, page in places])
-    marks = moved.assign(plane=labels.groupby(["image", "page"]).ngroup())
-    marks = marks[labels["in_full"] & np.isfinite(labels["x"])]
-    repeated = [row for _, alike in marks.groupby(["image", "page", "label"]) for row in _repeated(alike)]
-    return moved.drop(index=repeated).reset_index(drop=True)
+        return rows
+    places = [frames.get(page, page) for page in rows[["image", "page"]].itertuples(False, None)]
+    return rows.assign(image=[image for image, _ in places], page=[page for _, page in places])
 
 
 def _repeated(marks: pd.DataFrame) -> pd.Index:

@@ -35,7 +35,7 @@ def read_positions(
     own = [read_labels(labels, reader.folder, keep, marked)] if labels else []
     tables = own + ([read_labels(page_labels, reader.folder, keep)] if page_labels else [])
     positions = on_frames(pd.concat(tables, ignore_index=True), reader) if tables else None
-    return with_complete_frames(positions, read_corrections(corrections))
+    return with_complete_frames(positions, read_corrections(corrections, reader))
 
 
 def with_complete_frames(labels: pd.DataFrame | None, corrections: pd.DataFrame) -> pd.DataFrame | None:

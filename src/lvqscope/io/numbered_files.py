@@ -16,6 +16,8 @@ _PLANE_NUMBER = re.compile(
 _CHANNEL_NUMBER = re.compile(
     r"(?:(?<![a-z])ch|(?<=[\d_])c(?=\d+$)|(?<![^/])c(?=\d-))(0{0,2}\d)(?!\d)(?=[^/]*$)", re.IGNORECASE
 )
+# Only an export counts so. The other names also suit wells, controls and chambers.
+_PLAINLY_CHANNEL = re.compile(r"_ch00(?!\d)(?=[^/]*$)", re.IGNORECASE)
 
 
 class FramePart(NamedTuple):
@@ -37,7 +39,7 @@ def numbered(image: str) -> tuple[str, int] | None:
 
 def frame_part(image: str, reading: Reading) -> FramePart | None:
     """None unless the name is that of a focus plane or of a channel."""
-    if not reading.across_files:
+    if not reading.across_files or reading.stacks == "fields":
         return None
     stem, suffix = splitext(image)
     pattern, channel = _split(stem, _CHANNEL_NUMBER) or (stem, 0)
@@ -46,6 +48,11 @@ def frame_part(image: str, reading: Reading) -> FramePart | None:
         as_plane = as_plane or _split(pattern, _LAST_NUMBER)
     pattern, plane = as_plane or (pattern, 0)
     return None if pattern == stem else FramePart(pattern + suffix, plane, channel)
+
+
+def is_first_channel(image: str) -> bool:
+    """Whether the name can mean nothing else."""
+    return bool(_PLAINLY_CHANNEL.search(image))
 
 
 def plane_files(images: Iterable[str], reading: Reading) -> dict[str, list[str]]:

@@ -13,15 +13,19 @@ from lvqscope.core.arrays import Array, spread
 from lvqscope.core.errors import InputError
 from lvqscope.core.frames import FrameRef, Region
 from lvqscope.core.reading import Reading
+from lvqscope.core.wording import listed
 from lvqscope.io.channels import pages_of
+from lvqscope.io.focus import Glimpse
 from lvqscope.io.formats import open_frames
-from lvqscope.io.numbered_files import frame_part
+from lvqscope.io.numbered_files import frame_part, is_first_channel
 from lvqscope.io.regions import as_floats
 from lvqscope.io.stacks import MOST_FOCUS_PLANES, Field, fields_of, fields_of_files, glimpse, is_single
 from lvqscope.io.stored_frames import CHANNEL, GREY, PAGE_OR_COLOUR, StoredFrame
 
 _SAME_OBJECTS = 0.3
 """The layouts of different fields from one camera correlate at about 0.1 at most."""
+_SAME_LIGHT = 0.15
+"""Two fields of one lit slide differ in brightness by less than this share, and two channels hardly ever."""
 _PLANES_COMPARED = 5
 
 
@@ -43,6 +47,11 @@ def fields_across(folder: Path, files: Sequence[str], reading: Reading) -> dict[
     channels = [[_as_channel(stored[file], n) for n, file in enumerate(one)] for one in by_plane.values()]
     is_complete = len(by_plane) * len(by_channel) == len(files) == sum(map(len, stored.values()))
     if len(by_channel) > 1 and is_complete and _show_one_field(channels):
+        if not reading.channels and not is_first_channel(files[0]):
+            raise InputError(
+                f"{listed(next(iter(by_plane.values())))} look like the channels of one field. If they are, "
+                "set `channels`, such as [1, 2]. If they are different fields, set `stacks: fields`."
+            )
         firsts = [one[0] for one in by_plane.values()]
         fields = _fields(dict(zip(firsts, channels, strict=True)), reading)
         return {FrameRef(file): fields[FrameRef(one[0])] for one in by_plane.values() for file in one}
@@ -70,7 +79,14 @@ def _show_one_field(planes: Sequence[Sequence[StoredFrame]]) -> bool:
         return False
     glimpses = ([glimpse(channel) for channel in plane] for plane in spread(planes, _PLANES_COMPARED))
     pairs = (pair for plane in glimpses for pair in combinations(plane, 2))
-    return any(abs(one.likeness(other)) > _SAME_OBJECTS for one, other in pairs)
+    return any(
+        abs(one.likeness(other)) > _SAME_OBJECTS and not _lit_alike(one, other) for one, other in pairs
+    )
+
+
+def _lit_alike(one: Glimpse, other: Glimpse) -> bool:
+    """What such pictures share may be a field stop or a chamber's grid."""
+    return abs(one.light - other.light) < _SAME_LIGHT * max(one.light, other.light)
 
 
 def _as_channel(planes: Sequence[StoredFrame], channel: int) -> StoredFrame:

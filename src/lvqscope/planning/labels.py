@@ -75,7 +75,7 @@ def _read_marks(dataset: Dataset, images: Sequence[str]) -> dict[str, Any]:
     marks = positions[positions["in_full"]]
     from_page = marks["chosen"] == IN_FRAME
     insisted_on = dataset.detector in LEARNS_FROM_MARKS or not from_page.all()
-    if not (insisted_on or worth_learning(*completed_work(positions, read_corrections(corrections)))):
+    if not (insisted_on or worth_learning(*completed_work(positions, read_corrections(corrections, reader)))):
         return {"images": []}
     return {
         "images": sorted(set(marks["image"]).intersection(images)),

@@ -32,7 +32,7 @@ def amend_objects(
 ) -> None:
     reader = FrameReader(folder, reading)
     positions = read_positions(reader, labels, page_labels, keep_labels, marked, corrections)
-    amendments = amendments_by_frame(positions, read_corrections(corrections), classified)
+    amendments = amendments_by_frame(positions, read_corrections(corrections, reader), classified)
     frames = (
         frame
         for file in progress(segments, f"Checking the labels of {folder}")

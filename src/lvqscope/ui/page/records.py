@@ -15,6 +15,7 @@ from filelock import FileLock
 from lvqscope.core.errors import InputError
 from lvqscope.io.corrections import CORRECTION_COLUMNS, no_corrections, read_corrections
 from lvqscope.io.csv_out import write_csv
+from lvqscope.io.images import FrameReader
 from lvqscope.ui.page.class_keys import NO_CLASSES, read_classes
 from lvqscope.ui.page.gallery import Gallery
 from lvqscope.ui.page.label_file import label_table
@@ -65,8 +66,12 @@ class Records:
 
     def __init__(self, files: Files, gallery: Gallery) -> None:
         self.labels = label_table(files.labels, gallery)
+
+        def read(path: Path) -> pd.DataFrame:
+            return read_corrections(path, FrameReader(gallery.folder, gallery.reading))
+
         self.corrections = SharedTable(
-            files.corrections, no_corrections(), list(CORRECTION_COLUMNS), read_corrections, _write, _write
+            files.corrections, no_corrections(), list(CORRECTION_COLUMNS), read, _write, _write
         )
         self.classes = SharedTable(files.classes, NO_CLASSES, list(NO_CLASSES), read_classes, _write)
         self.checks = SharedTable(
