@@ -214,10 +214,14 @@ def test_labelme_pieces_of_one_group_are_one_object_if_they_lie_together():
         }
 
     halves, parts = [box(10, "oak", 0), box(24, "oak", 0)], [box(50, "head", 1), box(60, "tail", 1)]
-    scattered, loose = [box(80, "oak", 2), box(180, "oak", 2)], [box(110, "oak", None), box(120, "oak", None)]
-    labels = read({"labels/a.json": {"shapes": halves + parts + scattered + loose}})
-    assert (labels["x"] + 0.5).tolist() == [22, 55, 65, 85, 185, 115, 125]
+    loose = [box(110, "oak", None), box(120, "oak", None)]
+    labels = read({"labels/a.json": {"shapes": halves + parts + loose}})
+    assert (labels["x"] + 0.5).tolist() == [22, 55, 65, 115, 125]
     assert labels["shape"][0].box == (24, 20)
+
+    neighbours = [box(80, "oak", 2), box(105, "oak", 2)]  # so this file's groups are not objects
+    labels = read({"labels/a.json": {"shapes": halves + neighbours}})
+    assert (labels["x"] + 0.5).tolist() == [15, 29, 85, 110]
 
 
 @pytest.mark.parametrize("tag", range(1, 9))

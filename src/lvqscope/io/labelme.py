@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from lvqscope.core.arrays import Array
 from lvqscope.io.annotations import (
     TO_CENTRE,
     Annotation,
@@ -20,8 +21,8 @@ _NO_CLASS = "__ignore__"
 _NO_OBJECT = "_background_"
 """The two names that LabelMe reserves."""
 _OUTLINES = ("polygon", "oriented_rectangle", "rotation")
-_WIDEST_GROUP = 3
-"""In sizes of its largest piece. People also use a group to number a class, whose objects lie apart."""
+_WIDEST_GROUP = 1.5
+"""In lengths of its longest piece. Two whole objects take more room, even if they touch."""
 
 
 def is_labelme(document: dict[str, Any]) -> bool:
@@ -33,21 +34,29 @@ def labelme_annotations(document: dict[str, Any]) -> list[Annotation]:
     for number, shape in enumerate(document["shapes"], 1):
         mark, group = _mark(shape, number), shape.get("group_id")
         groups[number if group is None or not mark.mark.box else (mark.label, group)].append(mark)
-    marks = [mark for pieces in groups.values() for mark in _objects(pieces)]
+    # People also use groups to number classes or clumps.
+    are_objects = all(map(_lie_as_one, groups.values()))
+    marks = [mark for pieces in groups.values() for mark in ([_joined(pieces)] if are_objects else pieces)]
     size = stated_size(document.get("imageWidth"), document.get("imageHeight"))
     kept = [mark for mark in marks if mark.label != _NO_OBJECT]
     return [Annotation(kept, [str(document.get("imagePath") or "")], size)]
 
 
-def _objects(pieces: list[LabelledMark]) -> list[LabelledMark]:
-    """To LabelMe, the shapes of one label and group are one object, such as a grain that a fibre crosses."""
+def _lie_as_one(pieces: list[LabelledMark]) -> bool:
     if len(pieces) == 1:
-        return pieces
+        return True
+    longest = np.max([piece.mark.box for piece in pieces])
+    return bool(np.ptp(_corners(pieces), axis=0).max() <= _WIDEST_GROUP * longest)
+
+
+def _joined(pieces: list[LabelledMark]) -> LabelledMark:
+    """To LabelMe, the shapes of one label and group are one object, such as a grain that a fibre crosses."""
+    return pieces[0]._replace(mark=box_mark(_corners(pieces))) if len(pieces) > 1 else pieces[0]
+
+
+def _corners(pieces: list[LabelledMark]) -> Array:
     centres, sizes = np.array([((mark.x, mark.y), mark.box) for mark, *_ in pieces]).swapaxes(0, 1)
-    corners = np.concatenate([centres - sizes / 2, centres + sizes / 2])
-    if np.ptp(corners, axis=0).max() > _WIDEST_GROUP * sizes.max():
-        return pieces
-    return [pieces[0]._replace(mark=box_mark(corners))]
+    return np.concatenate([centres - sizes / 2, centres + sizes / 2])
 
 
 def _mark(shape: dict[str, Any], number: int) -> LabelledMark:
