@@ -85,6 +85,8 @@ def test_what_a_field_stop_hides_is_not_examined(as_scan, monkeypatch):
 
     field = cv2.circle(np.zeros_like(image), (300, 300), 298, (1, 1, 1), -1)
     assert lit(image) == 1 and lit(image * field) == pytest.approx(np.pi * 298**2 / 600**2, abs=0.015)
+    if as_scan:  # the first blocks are wholly black
+        assert lit(image * (np.arange(600) >= 450)[:, None]) == pytest.approx(0.25, abs=0.01)
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,13 @@ from functools import partial
 import numpy as np
 from scipy.spatial import KDTree
 
-from lvqscope.api.segmenting import SegmentedFrame, content_hash, lit_share, segment_frame
+from lvqscope.api.segmenting import SegmentedFrame, content_hash, segment_frame
 from lvqscope.core.arrays import Array, Image
 from lvqscope.core.detection import Detection, Mark, centres
 from lvqscope.core.frames import Frame, FrameRef, MarkedFrame, Region
 from lvqscope.core.names import Source
 from lvqscope.core.outlines import moved
+from lvqscope.core.pixels import to_grey
 from lvqscope.core.scans import Block, LazyFrame, blocks, blocks_with, is_scan, moved_mark
 from lvqscope.core.tiles import tiles
 from lvqscope.detectors.interface import Detector
@@ -56,9 +57,9 @@ def segment_block(
     content = frame_content(frame) if block.own[:2] == (0, 0) else 0
     shape = frame.extent.height, frame.extent.width
     own = Region(*np.subtract(block.own, block.wide[:2] * 2).tolist()).of(pixels)
-    return SegmentedFrame(
-        ref, shape, content, seen.sharpness, dict(enumerate(found)), lit_share(own, detector)
-    )
+    # A scanner leaves black what it skips, which in a dark field cannot be told from the slide.
+    lit = float(np.mean(to_grey(own) > 0)) if detector.polarity == "dark" else 1.0
+    return SegmentedFrame(ref, shape, content, seen.sharpness, dict(enumerate(found)), lit)
 
 
 def stitched(parts: Sequence[SegmentedFrame], object_length: float) -> SegmentedFrame:
@@ -67,10 +68,11 @@ def stitched(parts: Sequence[SegmentedFrame], object_length: float) -> Segmented
         return parts[0]
     layout = blocks(Region(0, 0, *parts[0].shape[::-1]), object_length)
     found = _each_once([list(part.detections.values()) for part in parts], layout)
+    areas = [block.own.width * block.own.height for block in layout]
     sharpness = np.repeat([part.sharpness for part in parts], [len(part.accepted) for part in parts])
     return replace(
         parts[0],
-        lit=float(np.mean([part.lit for part in parts])),
+        lit=float(np.average([part.lit for part in parts], weights=areas)),
         sharpness=float(np.nanmedian(sharpness)) if np.isfinite(sharpness).any() else np.nan,
         detections=dict(enumerate(sorted(found, key=lambda one: (one.y, one.x)))),
     )

@@ -48,11 +48,11 @@ def segment_frame(ref: FrameRef, frame: Frame, detector: Detector, source: Sourc
         content_hash(frame.pixels),
         focus,
         dict(enumerate(found)),
-        lit=1.0 if source == "crops" else lit_share(frame.pixels, detector),
+        lit=1.0 if source == "crops" else _lit_share(frame.pixels, detector),
     )
 
 
-def lit_share(pixels: Image, detector: Detector) -> float:
+def _lit_share(pixels: Image, detector: Detector) -> float:
     """With the stop's blurred edge, as the objects that it cuts are counted like those at the border."""
     step = max(min(pixels.shape[:2]) // _LIT_SAMPLES, 1)
     grey = to_grey(np.ascontiguousarray(pixels[::step, ::step]))
