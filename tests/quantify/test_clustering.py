@@ -1,8 +1,10 @@
 """The interval for the whole sample, where a class settles in some of the frames."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from lvqscope import checked_shares
 from lvqscope.quantify.class_counts import ClassCounts
 from lvqscope.quantify.clustering import design_effects
 from lvqscope.quantify.fractions import fractions_of
@@ -24,6 +26,11 @@ def test_the_design_effect_is_that_of_kishs_formula(correlation):
     assert effects == pytest.approx([1 + 19 * correlation] * 2, rel=0.08)
 
 
+@pytest.mark.parametrize("count", [2, 5, 20])
+def test_objects_that_each_have_a_frame_are_independent(count):
+    assert design_effects(np.arange(count), np.arange(count) % 2, BOTH) == pytest.approx([1, 1])
+
+
 def test_the_interval_holds_the_share_of_the_whole_sample():
     rng, covered = np.random.default_rng(0), []
     for frames, codes in (drawn(rng, 0.15) for _ in range(400)):
@@ -41,4 +48,13 @@ def test_only_the_whole_samples_interval_widens():
         for frames in (objects.index % 10, objects.index // 20)
     )
     assert apart[["fraction", "low", "high"]].tolist() == mixed[["fraction", "low", "high"]].tolist()
+    assert apart["whole_high"] - apart["whole_low"] > 2.5 * (mixed["whole_high"] - mixed["whole_low"])
+
+
+def test_a_check_in_a_notebook_allows_for_frames_too():
+    names = ["ash"] * 100 + ["elm"] * 100
+    plan = pd.DataFrame({"predicted": names, "label": names, "confidence": 0.9, "ask": True, "page": 1})
+    mixed, apart = (
+        checked_shares(plan.assign(image=of)).iloc[0] for of in (plan.index % 10, plan.index // 20)
+    )
     assert apart["whole_high"] - apart["whole_low"] > 2.5 * (mixed["whole_high"] - mixed["whole_low"])

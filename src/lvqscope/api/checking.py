@@ -12,6 +12,7 @@ from lvqscope.core.errors import InputError
 from lvqscope.core.names import UNKNOWN_CLASS
 from lvqscope.quantify.checking import Strata
 from lvqscope.quantify.class_counts import ClassCounts, whole_objects
+from lvqscope.quantify.clustering import design_effects
 from lvqscope.quantify.fractions import fractions_of
 
 _ENOUGH_ANSWERED = 0.5  # of the drawn objects; they are asked in random order, so a part is a fair draw too
@@ -62,7 +63,13 @@ def checked_shares(plan: pd.DataFrame, not_counted: Collection[str] = ()) -> pd.
     classes = _classes(plan)
     if (counts := checked_counts(plan, classes)) is None:
         raise InputError("Give a `label` to the objects for which `ask` is true.")
-    fractions = fractions_of(counts, counted_classes(classes, not_counted))
+    counted = counted_classes(classes, not_counted)
+    named = plan["label"].where(plan["label"] != "", plan["predicted"])
+    frames = (
+        plan.groupby(["image", "page"]).ngroup() if {"image", "page"} <= set(plan) else np.arange(len(plan))
+    )
+    clustering = design_effects(np.asarray(frames), places_in(classes, named.tolist()), counted)
+    fractions = fractions_of(counts, counted, clustering=clustering)
     return pd.DataFrame(fractions._asdict(), index=pd.Index(classes, name="class"))
 
 

@@ -26,7 +26,7 @@ def design_effects(frames: Array, codes: Array, counted: Array) -> Array:
     shares = tallies.sum(axis=0) / sizes.sum()
     # A large frame draws the common share towards its own, which hides some of its deviation.
     between = (np.square(tallies - sizes * shares) / (1 - sizes / sizes.sum())).sum(axis=0)
-    effects = between / np.maximum(sizes.sum() * shares * (1 - shares), 1e-9)
+    effects = between / np.maximum(sizes.sum() ** 2 / (sizes.sum() - 1) * shares * (1 - shares), 1e-9)
     freedom = count - 1 + _EVEN_FRAMES
     excess = np.maximum(effects - 1, 0) * (count - 1) / freedom
     # Few frames measure it roughly, which Student's t allows for.
