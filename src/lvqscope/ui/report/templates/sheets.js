@@ -8,7 +8,12 @@ const sheets = document.getElementById("sheets");
 const sheetAddress = (section, ...name) => ["#sheets", section.id, ...name.map(encodeURIComponent)].join("/");
 const copies = (root, selector) => [...root.querySelectorAll(selector)].map(copy);
 
-const bySample = (nodes) => Map.groupBy(nodes, (node) => node.dataset.sample);
+// Reports are read on old phones too, which lack Map.groupBy.
+function bySample(nodes) {
+  const groups = new Map();
+  for (const node of nodes) groups.set(node.dataset.sample, [...(groups.get(node.dataset.sample) ?? []), node]);
+  return groups;
+}
 
 // The row of shares, turned so that each class has a line, the largest first.
 function sharesOf(row) {
