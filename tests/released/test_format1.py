@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 from scipy.spatial import KDTree
 
+from lvqscope.api.measuring import rounded_features
 from lvqscope.api.model_file import read_model, write_model
 from lvqscope.core.detection import Detection
 from lvqscope.core.errors import InputError
-from lvqscope.features.extract import extract
 from lvqscope.io.images import read_image
 from lvqscope.io.labels import read_labels
 from tests.workflow.lab import Lab
@@ -30,7 +30,7 @@ def test_the_classifiers_answer_as_they_did_for_the_objects_that_were_found_then
                 for row, outline in zip(then["measures"].tolist(), then["outlines"], strict=True)
             ]
         image = read_image(STORED / name / "simulated.jpg")
-        features = extract(image, found, model.detector.object_length, list(model.origin.columns))
+        features = rounded_features(image, found, model.detector.object_length, list(model.origin.columns))
         probabilities = model.classifier.classify(features).probabilities
         probabilities = model.classifier.apply_context(probabilities, np.zeros(len(found), int))
         own = expected[expected["dataset"] == name]

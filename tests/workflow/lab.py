@@ -21,6 +21,7 @@ CONFIG = {
         "labels": "boar/labels.csv",
         "object_length": 35,
         "folds": 3,
+        "training": {"method": "gmlvq"},  # on so few heads, `auto` could go either way
     },
     "monday": {
         "preset": "sperm",

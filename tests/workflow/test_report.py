@@ -13,6 +13,8 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import CHROMIUM, chromium
 from benchmarks.firefox import FIREFOX, firefox
+from lvqscope import load_model
+from lvqscope.ui.report.prototypes import method_sentence
 from tests.workflow.lab import CONFIG
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium on the PATH")
@@ -116,9 +118,14 @@ def test_the_kernel_shows_the_training_objects_that_weighed_most(lab, page):
             expect(explorer.locator(".reasons img").first).to_be_visible()
 
 
+def test_only_a_model_that_auto_chose_is_said_to_have_had_a_rival(finished, page):
+    expect(page.locator("section").first).not_to_contain_text("the other choice")
+    assert "the other choice" in method_sentence(load_model(finished.folder / "results/boar/model.npz"), True)
+
+
 def test_the_reasons_for_an_lvq_answer_are_those_of_the_model_that_gave_it(page):
     """A labelled object's come from the model of its fold, and all components' parts add up to the gap."""
-    expect(page.locator("section").first).to_contain_text("decides. Kernel regression, the other choice")
+    expect(page.locator("section").first).to_contain_text("the nearest of its prototypes decides")
     expect(page.locator(".reasons canvas").first).to_be_visible()
     data = json.loads(page.locator(".explorer script").first.text_content())
     table = pd.DataFrame(data["rows"], columns=data["columns"]).head(len(data["reasons"]))

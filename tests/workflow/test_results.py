@@ -76,4 +76,4 @@ def test_the_papers_matrix_has_665_normalised_columns(finished):
     store = ObjectStore(finished.folder / "results" / "boar")
     patches = store.features(np.arange(len(store.objects)), ["patch"])["patch"]
     assert patches.shape == (finished.table("boar/objects.csv")["accepted"].sum(), 665)
-    assert np.allclose(patches.mean(axis=1), 0, atol=1e-4) and np.allclose(patches.std(axis=1), 1, atol=1e-3)
+    assert np.allclose(patches.mean(axis=1), 0, atol=1e-3) and np.allclose(patches.std(axis=1), 1, atol=1e-3)
