@@ -35,6 +35,8 @@ class Change:
     zoom: float = 1.0
     stated_length: float | None = 1.0
     """`object_length` as a multiple of the true length; None leaves it out."""
+    after_survey: bool = False
+    """As for a new sample under a saved model."""
 
 
 def noisy(image: Image, _: float) -> Image:
@@ -44,6 +46,11 @@ def noisy(image: Image, _: float) -> Image:
 
 def unevenly_lit(image: Image, _: float) -> Image:
     return to_grey(image) * np.linspace(0.5, 1, image.shape[1], dtype=np.float32)
+
+
+def paler(image: Image, _: float) -> Image:
+    slide = np.median(image, axis=(0, 1))
+    return slide + 0.3 * (image - slide)
 
 
 def dim_with_hot_pixels(image: Image, _: float) -> Image:
@@ -65,6 +72,7 @@ CHANGES = (
     Change("Noise of 10 grey levels", noisy),
     Change("Half the light on one side", unevenly_lit),
     Change("Dim 16-bit with hot pixels", dim_with_hot_pixels),
+    Change("0.3 of the contrast that a saved model knows", paler, after_survey=True),
 )
 
 
@@ -73,15 +81,16 @@ def segment_set(name: str, length: float, change: Change, step: int = 1) -> tupl
     folder = DATA / name / "frames"
     images = list_images(folder)[::step]
 
-    def read(image: str) -> Frame:
+    def read(change: Change, image: str) -> Frame:
         return Frame(rescale(change.apply(255 * read_image(folder / image), length), change.zoom))
 
     stated = change.stated_length and change.stated_length * length * change.zoom
-    rules = HeadRules.fit(Examples(lambda: map(read, survey_images(images, "frames")), HeadRules, stated))
+    surveyed, known = survey_images(images, "frames"), AS_IT_IS if change.after_survey else change
+    rules = HeadRules.fit(Examples(lambda: (read(known, one) for one in surveyed), HeadRules, stated))
     rows = [
         (Path(image).name, found.x, found.y, found.length, found.width, found.angle, found.accepted)
         for image in images
-        for found in rules.detect(read(image))
+        for found in rules.detect(read(change, image))
     ]
     objects = pd.DataFrame(rows, columns=["image", "x", "y", "length", "width", "angle", "accepted"])
     objects[["x", "y"]] = (objects[["x", "y"]] + 0.5) / change.zoom - 0.5
