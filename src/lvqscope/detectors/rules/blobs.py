@@ -1,5 +1,6 @@
 """How much of a frame's contrast lies in round blobs of each size and polarity."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import geometric_mean
@@ -8,6 +9,7 @@ import cv2
 import numpy as np
 
 from lvqscope.core.arrays import Array
+from lvqscope.core.jit import kernel
 from lvqscope.core.names import Polarity
 from lvqscope.core.pixels import blur, disc, rescale
 from lvqscope.detectors.rules.field import inside_field
@@ -45,7 +47,7 @@ class Blobs:
 
 def measure_blobs(grey: Array, lengths: Array, polarities: Sequence[Polarity]) -> Blobs:
     grey = inside_field(grey)
-    noise = float(np.abs(np.diff(grey, prepend=grey[:, :1])).mean())
+    noise = float(np.abs(np.diff(grey)).sum() / grey.size)
     evidence = np.zeros((len(lengths), len(polarities)))
     unit, strongest = 0.0, (0.0, 0)
     for row, length in enumerate(lengths[lengths <= max(min(grey.shape) / 2, lengths[0])]):
@@ -55,9 +57,9 @@ def measure_blobs(grey: Array, lengths: Array, polarities: Sequence[Polarity]) -
         for column, polarity in enumerate(polarities):
             signal = scene.signal * (scene.brightness / unit * (1 if polarity == "bright" else -1))
             solid = cv2.morphologyEx(signal, cv2.MORPH_OPEN, _DISC)
-            solid[solid < _ABOVE_NOISE * noise * zoom / unit] = 0
+            _, solid = cv2.threshold(solid, _ABOVE_NOISE * noise * zoom / unit, 0, cv2.THRESH_TOZERO)
+            weights = _cubed_roundness(blur(solid, _SMOOTHING))
             # Blobs count by their area, or the many specks of a dirty slide would outvote its few cells.
-            weights = _roundness(blur(solid, _SMOOTHING)) ** 3
             evidence[row, column] = length**2 * weights.sum()
             if evidence[row, column] == evidence.max():
                 strongest = float(length), len(peaks(weights, _COUNTED * weights.max()))
@@ -80,7 +82,18 @@ def not_blank(frames: Sequence[Blobs]) -> list[int]:
     ]
 
 
-def _roundness(smooth: Array) -> Array:
-    """How sharply the image bends down in its flattest direction: 0 along tails, rims and edges."""
-    xx, xy, yy = (cv2.Sobel(smooth, cv2.CV_32F, 2 - order, order) for order in range(3))
-    return np.maximum(-(xx + yy) / 2 - cv2.magnitude((xx - yy) / 2, xy), 0)
+def _cubed_roundness(smooth: Array) -> Array:
+    """Roundness is how sharply the image bends down in its flattest direction: 0 along tails and edges."""
+    xx, xy, yy = (cv2.Sobel(smooth, cv2.CV_32F, 2 - order, order).ravel() for order in range(3))
+    _cube_weaker_bend(xx, xy, yy)
+    return xx.reshape(smooth.shape)
+
+
+@kernel
+def _cube_weaker_bend(xx: Array, xy: Array, yy: Array) -> None:
+    """The result takes the place of `xx`."""
+    half = np.float32(0.5)
+    for index in range(len(xx)):
+        mean, gap = half * (xx[index] + yy[index]), half * (xx[index] - yy[index])
+        bend = max(-mean - math.sqrt(gap * gap + xy[index] * xy[index]), np.float32(0))
+        xx[index] = bend * bend * bend
