@@ -23,9 +23,9 @@ def true_shares(name: str) -> pd.Series:
     )
 
 
-def report_few_marks(name: str) -> None:
+def report_few_marks(name: str, seed: int) -> None:
     """With the boxes of marked/ alone."""
-    results = run_example(name, "predict")
+    results = run_example(name, "predict", seed=seed)
     boxes = sum(
         len(file.read_text().splitlines())
         for file in (DATA / name / "marked").glob("*.txt")
@@ -33,7 +33,7 @@ def report_few_marks(name: str) -> None:
     )
     shares = pd.read_csv(results / "samples.csv").dropna(subset="fraction").set_index(["sample", "class"])
     shares["truth"] = true_shares(name).reindex(shares.index, fill_value=0)
-    print(f"\n{name}: {boxes} boxes of {len(pd.read_csv(DATA / name / 'truth.csv')):,}")
+    print(f"\n{name}, seed {seed}: {boxes} boxes of {len(pd.read_csv(DATA / name / 'truth.csv')):,}")
     print((100 * shares[["truth", "fraction", "low", "high"]]).round(1).to_string())
     print(pd.read_csv(results / "detection.csv").to_string(index=False), flush=True)
 
@@ -61,8 +61,10 @@ def _unaided_shares(results: Path) -> pd.Series:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=[*SETS, "plants"])
-    for name in parser.parse_args().sets:
-        report_held_out_plants() if name == "plants" else report_few_marks(name)
+    parser.add_argument("--seed", type=int, default=0, help="for the runs from a few marks")
+    options = parser.parse_args()
+    for name in options.sets:
+        report_held_out_plants() if name == "plants" else report_few_marks(name, options.seed)
 
 
 if __name__ == "__main__":

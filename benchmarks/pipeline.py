@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[1]
 FOLDER = Path(os.environ.get("LVQSCOPE_BENCHMARKS", ROOT / "results" / "benchmarks"))
 
 
-def run_example(name: str, target: str, variant: str = "", **changes: Any) -> Path:
+def run_example(name: str, target: str, variant: str = "", seed: int = 0, **changes: Any) -> Path:
     """Run config/examples/<name>.yaml up to `target`, and return the data set's results folder.
 
     A run with `changes` to the data set's settings needs the name of a `variant`, to keep its results apart.
@@ -25,8 +25,8 @@ def run_example(name: str, target: str, variant: str = "", **changes: Any) -> Pa
     dataset = yaml.safe_load((ROOT / "config" / "examples" / f"{name}.yaml").read_bytes())["datasets"][name]
     for source in dataset.keys() & {"frames", "crops", "table", "labels"}:
         dataset[source] = str(DATA / Path(dataset[source]).relative_to("../shared/data"))
-    folder = FOLDER / f"{name}{variant}"
-    run_pipeline(folder, {"datasets": {name: dataset | changes}}, target)
+    folder = FOLDER / f"{name}{variant}{seed or ''}"
+    run_pipeline(folder, {"seed": seed, "datasets": {name: dataset | changes}}, target)
     return folder / "results" / name
 
 

@@ -15,7 +15,7 @@ from lvqscope import GLVQ, HLVQ, LVQ1, ActiveLVQ
 
 _STEPS = 120_000
 _SLOW_PEER_STEPS = 3000
-_RATE = 0.005  # R lowers it linearly to zero, so its mean is half of this
+_RATE = 0.005  # R's, which falls linearly to zero. Its mean is then near that of our default schedule.
 _ACCURACY_SLACK = 0.02
 
 
@@ -23,7 +23,7 @@ def races() -> Iterator[Race]:
     heads, grains = clouds(1231, 665, 2, 4), clouds(459, 75, 12, 8)
     wide, tiny, tiniest = clouds(800, 250, 10, 5), clouds(3000, 20, 3, 2), clouds(1000, 6, 2, 2)
     for problem, target in [(heads, 15), (wide, 2), (tiny, 2), (tiniest, 1)]:
-        yield _against_r(LVQ1(learning_rate=_RATE / 2, decay=0), problem, target)
+        yield _against_r(LVQ1(), problem, target)
     for problem, target in [(heads, 200), (wide, 2), (tiny, 2)]:
         yield _active_against_numpy(problem, target)
     for problem, target in [(grains, 3), (wide, 1), (tiny, 1), (tiniest, 1)]:
