@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lvqscope.api.model import Trained
 from lvqscope.core.arrays import Array, Features, places_in, subset
-from lvqscope.models.interface import Evidence
+from lvqscope.models.interface import Classifier, Evidence
 
 
 def held_out_evidence(
@@ -14,7 +13,7 @@ def held_out_evidence(
     final: Evidence,
     classes: Array,
     folds: Array,
-    fold_models: Iterable[tuple[int, Trained]],
+    fold_models: Iterable[tuple[int, Classifier]],
 ) -> Evidence:
     """For the objects in a fold, the evidence of the model without it, in the columns of `classes`.
 
@@ -24,7 +23,7 @@ def held_out_evidence(
         np.zeros_like(like) for like in (final.probabilities, final.novelty, final.far)
     )
     distances = np.full_like(final.distances, np.inf)
-    for fold, (classifier, _) in fold_models:
+    for fold, classifier in fold_models:
         inside = folds == fold
         evidence = classifier.classify(subset(features, inside))
         cells = np.ix_(inside, places_in(classes, classifier.classes))

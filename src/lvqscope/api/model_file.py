@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from lvqscope.api.model import Model, Origin, Portraits, Trained
+from lvqscope.api.model import Model, Origin, Portraits
 from lvqscope.core.arrays import Array, below, prefixed
 from lvqscope.core.errors import InputError
 from lvqscope.detectors.interface import Detector
 from lvqscope.detectors.storage import detector_arrays, detector_from, restored
 from lvqscope.io.archive import Archive, write_archive
+from lvqscope.models.interface import Classifier
 from lvqscope.models.table import classifier_name, classifier_type
 from lvqscope.presets import PRESETS
 from lvqscope.quantify.error_model import ErrorModel
@@ -27,7 +28,8 @@ def write_model(path: Path, model: Model) -> None:
     write_archive(
         path,
         {"format_version": FORMAT_VERSION, "origin": asdict(model.origin)}
-        | trained_arrays(Trained(model.classifier, model.errors))
+        | classifier_arrays(model.classifier)
+        | prefixed("errors", model.errors.to_arrays())
         | prefixed("portraits", asdict(model.portraits))
         | prefixed("detector", detector_arrays(model.detector) if model.detector else {})
         | prefixed("misses", vars(model.misses) if model.misses else {}),
@@ -63,20 +65,13 @@ def read_model(path: Path) -> Model:
         ) from error
 
 
-def trained_arrays(trained: Trained) -> dict[str, Array]:
-    return (
-        {"method": np.array(classifier_name(trained.classifier))}
-        | prefixed("classifier", trained.classifier.to_arrays())
-        | prefixed("errors", trained.errors.to_arrays())
-    )
+def classifier_arrays(classifier: Classifier) -> dict[str, Array]:
+    return {"method": np.array(classifier_name(classifier))} | prefixed("classifier", classifier.to_arrays())
 
 
-def trained_from(arrays: Mapping[str, Array]) -> Trained:
+def classifier_from(arrays: Mapping[str, Array]) -> Classifier:
     method = arrays["method"].item() if "method" in arrays else "kernel"  # format 1 knew no other
-    return Trained(
-        classifier_type(method).from_arrays(below("classifier", arrays)),
-        ErrorModel.from_arrays(below("errors", arrays)),
-    )
+    return classifier_type(method).from_arrays(below("classifier", arrays))
 
 
 def _model(archive: Archive, version: int) -> Model:
@@ -86,7 +81,8 @@ def _model(archive: Archive, version: int) -> Model:
     else:
         detector = detector_from(archive.below("detector")) if origin["preset"] else None
     return Model(
-        *trained_from(archive.arrays),
+        classifier_from(archive.arrays),
+        ErrorModel.from_arrays(archive.below("errors")),
         Origin(**origin | {"taught_with": tuple(origin.get("taught_with", ()))}),
         Portraits(
             members=archive["portraits/members"],

@@ -35,7 +35,7 @@ def predict(
     all_samples: Iterable[str],
     evidence: EvidenceReader,
     final: Trained,
-    fold_models: Iterable[tuple[int, Trained]],
+    fold_models: Iterable[tuple[int, Classifier]],
     counting: Counting | None = None,
 ) -> Predictions:
     """A labelled object is predicted by the model without its fold, any other by the `final` model.
@@ -60,7 +60,7 @@ def predict(
     first = pooled(unseen("probabilities"), novelty, cells)
     probabilities = _second_stage(final.classifier, first, samples, classes)
     held_out = pooled(evidence("probabilities", True), held_out_novelty, cells)
-    for fold, (classifier, _) in fold_models:
+    for fold, classifier in fold_models:
         rows = np.flatnonzero(folds == fold)
         second = _second_stage(classifier, held_out[rows], samples[rows], classes)
         probabilities[rows[taught[rows]]] = second[taught[rows]]

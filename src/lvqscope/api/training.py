@@ -23,17 +23,26 @@ def fit_selected(data: TrainingSet, allowed: Array, settings: ClassifierSettings
     return fit_and_hold_out(data, allowed, settings, seed)[0]
 
 
-def fit_and_hold_out(
+def fit_on(
     data: TrainingSet, allowed: Array, settings: ClassifierSettings, seed: int
-) -> tuple[Trained, Array]:
-    """As `fit_selected`, and the probabilities of the labelled objects that its errors were learned from."""
+) -> tuple[Classifier, Array]:
+    """The classifier alone, and its held-out probabilities for the objects that are in a fold."""
     used = allowed & (data.folds >= 0)
     seen = _training_data(data, used)
     classifier, held_out = fit_classifier(seen, settings, seed)
     if (forgotten := forgotten_marks(seen.labels, data.unbiased[used], classifier.classes, held_out)).any():
-        # They stay among the errors below, in case they are debris after all.
-        cleaned = replace(seen, labels=np.where(forgotten, "", seen.labels))
-        classifier, held_out = fit_classifier(cleaned, settings, seed)
+        # They stay among the errors, in case they are debris after all.
+        return fit_classifier(replace(seen, labels=np.where(forgotten, "", seen.labels)), settings, seed)
+    return classifier, held_out
+
+
+def fit_and_hold_out(
+    data: TrainingSet, allowed: Array, settings: ClassifierSettings, seed: int
+) -> tuple[Trained, Array]:
+    """As `fit_selected`, and the probabilities of the labelled objects that its errors were learned from."""
+    classifier, held_out = fit_on(data, allowed, settings, seed)
+    used = allowed & (data.folds >= 0)
+    seen = _training_data(data, used)
 
     def classified(chosen: Array) -> Array:
         return classifier.classify(subset(data.features, chosen)).probabilities

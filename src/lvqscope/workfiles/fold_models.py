@@ -1,23 +1,23 @@
-"""The classifiers that were trained without each fold, with their errors."""
+"""The classifiers that were trained without each fold."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from lvqscope.api.model import Trained
-from lvqscope.api.model_file import trained_arrays, trained_from
+from lvqscope.api.model_file import classifier_arrays, classifier_from
 from lvqscope.core.arrays import prefixed
 from lvqscope.io.archive import Archive, write_archive
+from lvqscope.models.interface import Classifier
 
 
-def write_fold_models(path: Path, models: Mapping[int, Trained]) -> None:
+def write_fold_models(path: Path, models: Mapping[int, Classifier]) -> None:
     entries = {"folds": list(models)}
-    for fold, trained in models.items():
-        entries |= prefixed(str(fold), trained_arrays(trained))
+    for fold, classifier in models.items():
+        entries |= prefixed(str(fold), classifier_arrays(classifier))
     write_archive(path, entries)
 
 
-def read_fold_models(paths: Sequence[Path]) -> Iterator[tuple[int, Trained]]:
+def read_fold_models(paths: Sequence[Path]) -> Iterator[tuple[int, Classifier]]:
     for path in paths:
         with Archive(path) as archive:
             for fold in archive.value("folds"):
-                yield fold, trained_from(archive.below(str(fold)))
+                yield fold, classifier_from(archive.below(str(fold)))

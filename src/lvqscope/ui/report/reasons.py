@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pandas as pd
 
-from lvqscope.api.model import Model, Trained
+from lvqscope.api.model import Model
 from lvqscope.core.arrays import Array, Features, places_in, subset
 from lvqscope.features.catalogue import PICTURES
 from lvqscope.io.pictures import embedded
@@ -30,7 +30,7 @@ class HeldOut:
 
     folds: Array
     """Each object's, or −1."""
-    models: Callable[[], Iterable[tuple[int, Trained]]]
+    models: Callable[[], Iterable[tuple[int, Classifier]]]
 
 
 def reasons_data(
@@ -39,9 +39,8 @@ def reasons_data(
     """The `reasons` for these rows, and the lists that they refer to by place."""
     features, chosen = store.features(rows, list(model.origin.columns)), predictions.iloc[rows]
     folds = np.where(chosen["label"] != "", held_out.folds[rows], -1) if held_out else np.full(len(rows), -1)
-    fold_models = ((fold, trained.classifier) for fold, trained in (held_out.models() if held_out else ()))
     reasons: list[Reason] = [{}] * len(rows)
-    for fold, classifier in chain([(-1, model.classifier)], fold_models):
+    for fold, classifier in chain([(-1, model.classifier)], held_out.models() if held_out else ()):
         if (inside := folds == fold).any():
             found = _reasons(classifier, subset(features, inside), chosen["predicted"][inside])
             for place, reason in zip(np.flatnonzero(inside), found, strict=True):
