@@ -85,7 +85,7 @@ def estimate_counts(
     withheld = correction * (1 - 0.5 ** ((drift / _HALVING_DRIFT) ** 2))
     mean = plain + correction - withheld
     corrected = mean if with_context is None else _towards_context(mean, plain, likelihoods)
-    best = whole_objects(_as_far_as_sure(plain, corrected, np.trace(covariance)))
+    best = whole_objects(_as_far_as_sure(plain, corrected, covariance))
     covariance += _unseen_errors(mean, errors.labels, variation) + np.outer(withheld, withheld) / 4
     return ClassCounts(np.zeros(classes), best, mean, covariance)
 
@@ -142,8 +142,12 @@ def _towards_context(counts: Array, suggested: Array, likelihoods: Array) -> Arr
     return counts + np.exp(min(other - own, 0) / _CONTEXT_TOLERANCE) * (suggested - counts)
 
 
-def _as_far_as_sure(plain: Array, corrected: Array, variance: float) -> Array:
-    """Shrink the correction, as James and Stein do: one that is mostly noise is worse than none."""
-    correction = corrected - plain
-    size = correction @ correction
-    return plain + correction * size / (size + _CAUTION * max(variance, 1e-9))
+def _as_far_as_sure(plain: Array, corrected: Array, covariance: Array) -> Array:
+    """Shrink the correction, as James and Stein do: one that is mostly noise is worse than none.
+
+    Each principal axis of the noise shrinks on its own, or a clear part would carry doubtful ones along.
+    """
+    variances, axes = np.linalg.eigh((covariance + covariance.T) / 2)
+    parts = (corrected - plain) @ axes
+    counts = np.maximum(plain + axes @ (parts**3 / (parts**2 + _CAUTION * np.maximum(variances, 1e-9))), 0)
+    return counts * plain.sum() / counts.sum()
