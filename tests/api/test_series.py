@@ -141,3 +141,9 @@ def test_one_label_on_each_cell_gives_the_hand_count(long_video):
     shares = apply(trained, labelled, -features).samples.set_index("class").loc["elm"]
     assert shares["basis"] == "labels"
     assert shares["fraction"] == pytest.approx((objects["truth"] == "elm").mean(), abs=1e-6)
+
+
+def test_only_a_series_that_was_recognised_can_be_denied():
+    objects, images = gathered(video(5))
+    assert "`stacks: fields`" in series_notes(objects, images)[0]
+    assert series_notes(objects, images.assign(axes="T=1"))[0].endswith("at one moment.")

@@ -9,6 +9,7 @@ from lvqscope.core.arrays import Array
 from lvqscope.core.wording import counted, natural_key
 from lvqscope.detectors.series import continues_series
 from lvqscope.detectors.tracking import follow
+from lvqscope.io.stored_frames import TIME
 
 
 def time_series(objects: pd.DataFrame, images: pd.DataFrame, recognise: bool) -> dict[str, Array]:
@@ -63,11 +64,12 @@ def series_notes(objects: pd.DataFrame, images: pd.DataFrame) -> list[str]:
     notes = []
     if len(frames := images[images["moments"] > 1]):
         cells = objects.loc[objects["accepted"] & (objects["moments"] > 1), "cell"]
+        stated = frames["axes"].str.contains(f"{TIME}=").all()
         notes.append(
             f"{len(frames):,} frames, such as {frames['series'].iloc[0]}, show "
             f"{counted(frames['series'].nunique(), 'field')} over time. Their {len(cells):,} sightings form "
-            f"{counted(cells.nunique(), 'track')}, and counts are of the cells in view at one moment. "
-            "If these are exported frames of different fields, set `stacks: fields`."
+            f"{counted(cells.nunique(), 'track')}, and counts are of the cells in view at one moment."
+            + ("" if stated else " If these are exported frames of different fields, set `stacks: fields`.")
         )
     if len(frames := images[images["repeats"]]):
         notes.append(
