@@ -118,7 +118,7 @@ def label(options: argparse.Namespace) -> int:
             return 0
         require_sample(options.check, ObjectStore(dataset.results).objects)
         aim = {"sample": options.check, "within": f"{options.within:g}"}
-        view = f"check-sheets?{urlencode(aim)}"
+        view = f"{'check' if options.strict else 'check-sheets'}?{urlencode(aim)}"
     classes = [*options.classes, *inherited_classes(dataset)]
     project = page_project(file, dataset, cores)
     serve(project, current or with_results, options.port, not options.no_browser, classes, view)
@@ -198,8 +198,11 @@ def _parser() -> argparse.ArgumentParser:
         metavar="POINTS",
         help="the ± that --check aims at; default: %(default)s",
     )
-    # Every check is strict, but users' scripts may still ask for it.
-    page.add_argument("--strict", action="store_true", help=argparse.SUPPRESS)
+    page.add_argument(
+        "--strict",
+        action="store_true",
+        help="check single objects in random order, not sheets sorted by the model",
+    )
     page.add_argument(
         "--cores", "-c", default="all", metavar="N", help="for the pipeline; default: %(default)s"
     )

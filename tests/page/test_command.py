@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from benchmarks.pipeline import run_pipeline
+from lvqscope import cli
 from lvqscope.api.amending import REMOVED
 from lvqscope.api.model_file import read_model
 from lvqscope.api.object_labels import object_labels
@@ -118,3 +119,12 @@ def test_a_models_classes_keep_the_keys_that_they_had_in_its_own_data_set(tmp_pa
     paths = {"frames": stored / "sperm", "model": stored / "sperm.npz", "page_labels": tmp_path / "new.csv"}
     dataset = parse_config({"datasets": {"new": {"preset": "sperm", **paths}}}).datasets["new"]
     assert inherited_classes(dataset) == [second, first]
+
+
+@pytest.mark.parametrize(("options", "view"), [([], "check-sheets"), (["--strict"], "check")])
+def test_a_check_from_the_command_opens_sheets_or_single_objects(datasets, monkeypatch, options, view):
+    views, sample = [], ObjectStore(datasets["frames"].results).objects["sample"].iloc[0]
+    monkeypatch.setattr(cli, "run_in_terminal", lambda *_, **__: 0)
+    monkeypatch.setattr("lvqscope.ui.page.server.serve", lambda *arguments: views.append(arguments[-1]))
+    assert cli.main(["label", "--dataset", "frames", "--check", sample, "--within", "5", *options]) == 0
+    assert views == [f"{view}?sample={sample}&within=5"]

@@ -55,8 +55,7 @@ def test_the_estimate_is_unbiased_under_a_wrong_model():
 def test_no_model_is_taken_at_its_word():
     """Fewer labels that all agree would often miss errors in three objects of a hundred."""
     objects = pd.DataFrame({"predicted": ["a", "b"] * 2000, "confidence": 1.0})
-    with pytest.warns(FutureWarning, match="no effect"):
-        assert 0.97 ** plan_check(objects, trusted=True)["ask"].sum() < 0.07
+    assert 0.97 ** plan_check(objects)["ask"].sum() < 0.07
 
 
 def test_a_stratum_that_shows_errors_draws_no_more_labels_than_its_like():

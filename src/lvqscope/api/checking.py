@@ -1,6 +1,5 @@
 """Pick the objects to label so that a sample's shares no longer depend on the model. See docs/checking.md."""
 
-import warnings
 from collections.abc import Collection
 
 import numpy as np
@@ -25,7 +24,6 @@ def plan_check(
     not_counted: Collection[str] = (),
     seed: int = 0,
     most: int | None = None,
-    trusted: bool | None = None,
 ) -> pd.DataFrame:
     """One sample's `objects`, with `ask` true for those to label, for intervals of about ± `within`.
 
@@ -39,8 +37,6 @@ def plan_check(
     """
     if not 0 < within < 0.5:
         raise InputError(f"`within` is a share between 0 and 0.5, such as 0.03 for ±3 points, not {within}.")
-    if trusted is not None:
-        warnings.warn("`trusted` has no effect: no model is taken at its word.", FutureWarning, stacklevel=2)
     plan = _as_plan(objects, ["predicted", "confidence"])
     plan = plan.assign(ask=plan.get("ask", False), known=plan.get("known", plan["label"] != ""))
     classes = _classes(plan)
