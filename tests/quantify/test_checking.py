@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from lvqscope import checked_shares, plan_check
+from lvqscope.api.object_labels import with_random_parts
 from lvqscope.core.errors import InputError
 from lvqscope.workfiles.checks import read_checks, write_checks
 from tests.quantify.lab import apply, shares, slides, train
@@ -117,3 +118,17 @@ def test_a_model_that_doubts_without_erring_is_checked_with_fewer_labels_in_roun
     while (plan["ask"] & (plan["label"] == "")).any():
         plan = plan_check(plan.assign(label=plan["predicted"].where(plan["ask"], "")), most=50)
     assert plan["ask"].sum() < 0.7 * at_once
+
+
+def test_the_random_part_of_a_check_shows_the_models_true_error_rate():
+    plans = [answered(plan_check(sample(seed, separation=3), within=0.04)) for seed in range(30)]
+    objects = pd.concat(plans, keys=map(str, range(30)), names=["sample"]).reset_index("sample")
+    objects = objects.reset_index(drop=True).reset_index(names="object_id")
+    labels = objects[["label"]].assign(chosen=np.where(objects["ask"], "check", ""))
+    labels.loc[objects.index[objects["ask"]][::50], "chosen"] = "grid"
+
+    chosen = with_random_parts(labels, objects, objects)["chosen"]
+    wrong = objects["predicted"] != objects["truth"]
+    assert wrong[objects["ask"]].mean() > 1.5 * wrong.mean()
+    assert wrong[chosen == "random"].mean() == pytest.approx(wrong.mean(), abs=0.015)
+    assert (chosen == "random").sum() > 1000 and (chosen == "grid").equals(labels["chosen"] == "grid")

@@ -184,6 +184,10 @@ def checks_file(wildcards):
     return {"checks": checks} if checks else {}
 
 
+def label_and_checks_files(wildcards):
+    return label_files(wildcards) | checks_file(wildcards)
+
+
 def label_and_image_files(wildcards):
     return label_files(wildcards) | all_image_files(wildcards)
 

@@ -25,7 +25,9 @@ rule attach_labels:
         mem_mb=more_each_attempt(2000),
         runtime=more_each_attempt(10),
     params:
-        job=settings("attach_labels", **LABELS, sources=label_files, among=PREDICTED),
+        job=settings(
+            "attach_labels", **LABELS, checks="saved_checks", sources=label_and_checks_files, among=PREDICTED
+        ),
     script:
         "../../scripts/run_stage.py"
 

@@ -15,6 +15,7 @@ from lvqscope.quantify.clustering import design_effects
 from lvqscope.quantify.fractions import fractions_of
 
 _ENOUGH_ANSWERED = 0.5  # of the drawn objects; they are asked in random order, so a part is a fair draw too
+_RARELY_DRAWN = 0.1  # of the objects: that these had a smaller chance than others is not evened out
 
 
 def plan_check(
@@ -101,6 +102,27 @@ def checked_counts(plan: pd.DataFrame, classes: Array) -> ClassCounts | None:
     if is_open.any() and not (~is_open[plan["ask"]]).mean() >= _ENOUGH_ANSWERED:
         return None
     return _strata(plan, classes).counts()
+
+
+def valid_plans(checks: pd.DataFrame, objects: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """By sample, the `current_plan` of each of the stored `checks` that still holds."""
+    members = objects.groupby("sample").indices
+    plans = {
+        name: current_plan(stored, objects.iloc[members[name]])
+        for name, stored in checks.groupby("sample")
+        if name in members
+    }
+    return {name: plan for name, plan in plans.items() if plan is not None}
+
+
+def random_part(plan: pd.DataFrame) -> pd.Index:
+    """As many of a plan's labelled objects as make a plain random draw of the sample, which tests a model.
+
+    A check favours doubtful objects, so each label is kept in inverse proportion to its chance.
+    """
+    chances = _strata(plan, _classes(plan)).chances()
+    kept = np.random.default_rng(0).random(len(plan)) * chances < np.quantile(chances, _RARELY_DRAWN)
+    return plan.index[kept & (plan["label"] != "")]
 
 
 def _as_plan(objects: pd.DataFrame, columns: list[str]) -> pd.DataFrame:

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from lvqscope.core.names import CUT, IN_FRAME, NOT_AN_OBJECT
+from lvqscope.api.checking import random_part, valid_plans
+from lvqscope.core.names import CUT, IN_FRAME, NOT_AN_OBJECT, PROMPTED
 from lvqscope.evaluation.end_to_end import rows_of
 from lvqscope.evaluation.matching import locate_labels, match_labels
 from lvqscope.io.marks import class_names, in_complete_frames, in_frames
@@ -50,6 +51,15 @@ def object_labels(
         by_mark = (labels["chosen"] == "") | (from_page & (labels["chosen"] == IN_FRAME))
         labels.loc[_brought_in_at_the_border(objects, outcomes) & by_mark, "chosen"] = CUT
     return labels.replace({"label": respellings(labels["label"])}), _worth_listing(problems, positions)
+
+
+def with_random_parts(labels: pd.DataFrame, objects: pd.DataFrame, checks: pd.DataFrame) -> pd.DataFrame:
+    """With each check's `random_part` as `chosen` at random. A confirmed guess is still no test."""
+    labels = labels.copy()
+    for plan in valid_plans(checks, objects[["object_id", "sample"]].assign(label=labels["label"])).values():
+        rows = random_part(plan)
+        labels.loc[rows[~labels["chosen"][rows].isin(["", CUT, *PROMPTED])], "chosen"] = "random"
+    return labels
 
 
 def without_outdated_removals(found: pd.DataFrame, positions: pd.DataFrame) -> pd.DataFrame:

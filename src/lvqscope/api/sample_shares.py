@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lvqscope.api.checking import checked_counts, current_plan
+from lvqscope.api.checking import checked_counts, valid_plans
 from lvqscope.api.counted_classes import counted_classes
 from lvqscope.api.model import Trained
 from lvqscope.core.arrays import Array, places_in
@@ -54,7 +54,7 @@ def sample_shares(
     labels, predicted = (places_in(classes, objects[column].tolist()) for column in ("label", "predicted"))
     taught, members = objects["taught"].to_numpy(), objects.groupby("sample").indices
     named = np.where(labels < 0, predicted, labels)
-    checked = _checked(objects.assign(label=objects["own_label"]), members, classes, counting.checks)
+    checked = _checked(objects.assign(label=objects["own_label"]), classes, counting.checks)
 
     frames, moment, moments = (objects[column].to_numpy() for column in ("frame", "moment", "moments"))
 
@@ -111,20 +111,10 @@ def _basis(unlabelled_share: float, checked: bool, unfamiliar: bool) -> Basis:
     return "guess" if unfamiliar and unlabelled_share > _FEW_UNLABELLED else "model"
 
 
-def _checked(
-    objects: pd.DataFrame, members: dict[str, Array], classes: Array, checks: pd.DataFrame | None
-) -> dict[str, ClassCounts]:
+def _checked(objects: pd.DataFrame, classes: Array, checks: pd.DataFrame | None) -> dict[str, ClassCounts]:
     """The counts of the samples whose check has been made and still holds."""
-    plans = {
-        name: current_plan(stored, objects.iloc[members[name]])
-        for name, stored in (() if checks is None else checks.groupby("sample"))
-        if name in members
-    }
-    return {
-        name: counts
-        for name, plan in plans.items()
-        if plan is not None and (counts := checked_counts(plan, classes))
-    }
+    plans = {} if checks is None else valid_plans(checks, objects)
+    return {name: counts for name, plan in plans.items() if (counts := checked_counts(plan, classes))}
 
 
 def _classes(of_model: Array, labels: pd.Series) -> Array:

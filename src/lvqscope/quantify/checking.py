@@ -94,6 +94,10 @@ class Strata:
             labels[gains[:, by_class.argmax()].argmax()] += 1
         return labels.astype(int)
 
+    def chances(self) -> Array:
+        """For each object, the chance that it had of getting a label. 1 if it had one before the draw."""
+        return np.append(self.answers.sum(axis=1) / self.sizes, 1)[self.members]
+
     def _wary_mixes(self) -> Array:
         """For the variance: a mistake is as common as the labels show, or as expected if that is more."""
         labels = np.maximum(self.answers.sum(axis=1, keepdims=True), 1)

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from lvqscope.api.object_labels import object_labels
+from lvqscope.api.object_labels import object_labels, with_random_parts
 from lvqscope.core.names import Marked
 from lvqscope.core.progress import log
 from lvqscope.core.reading import Reading
 from lvqscope.io.csv_out import write_csv
 from lvqscope.io.images import FrameReader
 from lvqscope.io.marks import read_positions
+from lvqscope.workfiles.checks import read_checks
 from lvqscope.workfiles.object_labels import write_object_labels
 from lvqscope.workfiles.objects import StoredObjects
 from lvqscope.workfiles.tables import read_work_table
@@ -27,13 +28,15 @@ def attach_labels(
     keep_labels: Sequence[str],
     marked: Marked | None,
     corrections: Path | None = None,
+    checks: Path | None = None,
     reading: Reading,
 ) -> None:
     reader = FrameReader(folder, reading)
     positions = read_positions(reader, labels, page_labels, keep_labels, marked, corrections)
-    given, problems = object_labels(
-        StoredObjects(index).found, positions, read_work_table(outcomes) if outcomes else None
-    )
+    store = StoredObjects(index)
+    given, problems = object_labels(store.found, positions, read_work_table(outcomes) if outcomes else None)
+    if checks:
+        given = with_random_parts(given, store.objects, read_checks(checks))
     if len(problems):
         log.warning(
             "%s: %d labels could not be used. %s lists them.", folder, len(problems), to_problems.name
