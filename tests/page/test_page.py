@@ -296,7 +296,7 @@ def test_all_samples_are_checked_in_turn_and_then_the_results_are_updated(start,
     page.click("#check-all")
     rows = []
     with page.expect_event("load"):
-        for sample in ("Boar 2", "Boar 10"):
+        for sample in ("Boar 2 (sample 1 of 2)", "Boar 10 (sample 2 of 2)"):
             page.wait_for_function(
                 "last => !last.includes(Number(document.querySelector('.tile')?.dataset.row ?? -1))",
                 arg=[-1, *rows],
@@ -343,3 +343,13 @@ def test_a_sheet_of_a_check_shows_no_guess_and_is_saved_only_as_a_whole(
     assert on_disk()[["label", "chosen"]].values.tolist() == [["oval", "check"]] + [["round", "check"]] * (
         count - 1
     )
+
+
+def test_the_samples_say_which_classes_the_model_could_not_learn(start, under_a_model):
+    page = start(results=under_a_model["results"])
+    for key in "12":
+        press(page, key)
+    page.keyboard.press("u")
+    page.wait_for_event("load")
+    page.keyboard.press("s")
+    expect(page.locator("#samples-note")).to_contain_text(f"Nothing is labelled {CLASSES[2]} yet")

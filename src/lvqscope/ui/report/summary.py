@@ -8,6 +8,9 @@ from lvqscope.ui.report.samples import SampleResults, SampleRow
 
 _MOST_SAMPLES = 20
 _MOST_CLASSES = 3
+_INTERVALS = (
+    "The 95% intervals are for whole samples, so they include the chance in which objects were imaged."
+)
 
 
 def plain_summary(
@@ -20,6 +23,8 @@ def plain_summary(
         lines += [f"  {row.name:<{width}} {row.size:>6,} objects  {_shares(row)}".rstrip() for row in shown]
         if more := len(samples.rows) + samples.left_out - len(shown):
             lines.append(f"  and {counted(more, 'more sample')}")
+        if any(share.is_known for row in shown if len(row.shares) > 1 for share in row.shares):
+            lines.append(f"  {_INTERVALS}")
     else:
         lines.append("  There are not enough labels to classify them. `lvqscope label` is the next step.")
     return "\n".join([*lines, *(f"  {WARNING_MARK}{warning}" for warning in warnings)])

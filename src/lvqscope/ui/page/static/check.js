@@ -9,6 +9,10 @@ import { go } from "./views.js";
 /** From the settings in the page's address. */
 export const aimOf = ({ sample, within }) => ({ sample, within: Number(within) });
 
+/** The sample, and how far a check of all has come. */
+export const subjectOf = ({ sample, all }) =>
+  all ? `${sample} (sample ${gallery.samples.indexOf(sample) + 1} of ${gallery.samples.length})` : sample;
+
 /** With `all`, the same view goes on to the next sample. */
 export async function endCheck(view, settings) {
   const next = settings.all && gallery.samples[gallery.samples.indexOf(settings.sample) + 1];

@@ -3,7 +3,7 @@
 // A sheet is saved only as a whole. Its easy objects alone, or those of one class, would be no random draw.
 
 import { act, offerUndo, say, store } from "./actions.js";
-import { aimOf, endCheck } from "./check.js";
+import { aimOf, endCheck, subjectOf } from "./check.js";
 import { counted, part } from "./dom.js";
 import { ask } from "./server.js";
 import * as tiles from "./tiles.js";
@@ -27,7 +27,7 @@ async function show(next) {
 
 function describe(left) {
   part("check-task").textContent =
-    `Checking ${settings.sample}: ${counted(left, "object")} in this round. Give every one on this sheet its class.`;
+    `Checking ${subjectOf(settings)}: ${counted(left, "object")} in this round. Give every one on this sheet its class.`;
 }
 
 const choose = (name) =>

@@ -67,6 +67,7 @@ export function show(next, image, row) {
 /** For the same frame with other objects. */
 export function replace(next) {
   frame = next;
+  part("hover").textContent = "";
   redraw();
 }
 

@@ -6,6 +6,14 @@ import { onStatus } from "./status.js";
 
 const FEWEST_LABELS = 3; // of each of two classes, before a run trains a model
 
+/** The model gives such a class's objects to the others. */
+export function unlearned(classes) {
+  const names = classes.filter(({ labels }) => !labels).map(({ name }) => name);
+  return names.length && !gallery.has_model
+    ? ` Nothing is labelled ${names.join(" or ")} yet, so any such objects count under other classes.`
+    : "";
+}
+
 export function nextStep({ classes, gain, outdated, ready_to_check, teaching }) {
   if (outdated && ready_to_check && gallery.has_results)
     return "Once you have checked your samples, update the results (U).";
@@ -19,11 +27,11 @@ export function nextStep({ classes, gain, outdated, ready_to_check, teaching }) 
   if (classes.filter(({ labels }) => labels >= FEWEST_LABELS).length < 2)
     return "Label a few objects of each class (L).";
   if (!outdated)
-    return "The results are under Samples (S), where a check narrows their intervals. “lvqscope run” writes the report.";
+    return `The results are under Samples (S), where you can check them. “lvqscope run” writes the report.${unlearned(classes)}`;
   if (!gain) return "Go on labelling (L). Update the results (U) whenever you like.";
   const gained = `The last ${gain.labels} added about ${(100 * gain.share).toFixed(1)} points of accuracy.`;
   return gain.enough
-    ? `More labels have stopped helping. ${gained} Now update the results (U).`
+    ? `More labels have stopped helping. ${gained} Test the model (T), and update the results (U).`
     : `More labels still help. ${gained}`;
 }
 
@@ -39,6 +47,6 @@ onStatus((status) => {
   part("interval").replaceChildren(accuracy ? intervalBar(accuracy.share, accuracy.low, accuracy.high) : "");
   part("accuracy-note").textContent = accuracy
     ? `The model got ${percent(accuracy.share)} of ${accuracy.tested} random objects right. “Test” narrows this 95% interval.`
-    : "Accuracy appears once a few of the objects drawn at random have labels.";
+    : "Accuracy appears here once the model has been tried on a few labels from “Test”.";
   part("advice").textContent = nextStep(status);
 });

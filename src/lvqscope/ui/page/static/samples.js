@@ -3,7 +3,7 @@
 import { act } from "./actions.js";
 import * as classes from "./classes.js";
 import { coloured, counted, element, intervalBar, number, part, percent } from "./dom.js";
-import { nextStep } from "./progress.js";
+import { nextStep, unlearned } from "./progress.js";
 import { address, ask, gallery } from "./server.js";
 import { refresh, status } from "./status.js";
 import { updateResults } from "./update.js";
@@ -73,9 +73,10 @@ function filter() {
     panel.hidden = !classes.folded(panel.dataset.name).includes(wanted);
 }
 
-function onStatus({ outdated, teaching }) {
+function onStatus({ classes: named, outdated, teaching }) {
   let note = "In brackets is the 95% interval for the share among all objects in the sample's frames.";
   if (teaching?.worthwhile) note += " It allows for objects that detection misses, which no check can show.";
+  note += unlearned(named);
   if (outdated) note = "These results lack your latest labels, corrections or checks. Update them (U).";
   if (!gallery.has_results) note = `There are no current results. ${nextStep(status)}`;
   part("samples-note").textContent = note;
