@@ -77,7 +77,8 @@ def test_the_terminal_gets_each_samples_shares_and_the_warnings():
     table = samples_table([f"b{number}" for number in range(30, 0, -1)], ["dead", "live"], **bounds)
     lines = plain_summary("boar", False, "Many.", sample_results(table, "boar"), ["Mind."]).splitlines()
     assert lines[2] == "  b2     300 objects  25% dead (20% to 30%), 75% live (70% to 80%)"
-    assert lines[-2:] == ["  and 10 more samples", "  Warning: Mind."]
+    assert [lines[-3], lines[-1]] == ["  and 10 more samples", "  Warning: Mind."]
+    assert "intervals are for whole samples" in lines[-2]
 
 
 def test_guesses_that_were_confirmed_do_not_flatter_a_borrowed_model():
