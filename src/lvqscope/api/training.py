@@ -23,26 +23,21 @@ def fit_selected(data: TrainingSet, allowed: Array, settings: ClassifierSettings
     return fit_and_hold_out(data, allowed, settings, seed)[0]
 
 
-def fit_on(
+def fit_classifier_only(
     data: TrainingSet, allowed: Array, settings: ClassifierSettings, seed: int
-) -> tuple[Classifier, Array]:
-    """The classifier alone, and its held-out probabilities for the objects that are in a fold."""
+) -> Classifier:
+    """That of `fit_selected`, without the work of estimating its errors."""
     used = allowed & (data.folds >= 0)
-    seen = _training_data(data, used)
-    classifier, held_out = fit_classifier(seen, settings, seed)
-    if (forgotten := forgotten_marks(seen.labels, data.unbiased[used], classifier.classes, held_out)).any():
-        # They stay among the errors, in case they are debris after all.
-        return fit_classifier(replace(seen, labels=np.where(forgotten, "", seen.labels)), settings, seed)
-    return classifier, held_out
+    return _fitted(_training_data(data, used), data.unbiased[used], settings, seed)[0]
 
 
 def fit_and_hold_out(
     data: TrainingSet, allowed: Array, settings: ClassifierSettings, seed: int
 ) -> tuple[Trained, Array]:
     """As `fit_selected`, and the probabilities of the labelled objects that its errors were learned from."""
-    classifier, held_out = fit_on(data, allowed, settings, seed)
     used = allowed & (data.folds >= 0)
     seen = _training_data(data, used)
+    classifier, held_out = _fitted(seen, data.unbiased[used], settings, seed)
 
     def classified(chosen: Array) -> Array:
         return classifier.classify(subset(data.features, chosen)).probabilities
@@ -68,6 +63,17 @@ def answer_codes(data: TrainingSet, test: Array, classifier: Classifier) -> Arra
     first = classifier.classify(subset(data.features, test)).probabilities
     final = classifier.apply_context(first, dense(data.samples[test]))
     return places_in(data.classes, classifier.classes)[final.argmax(axis=1)]
+
+
+def _fitted(
+    seen: TrainingData, unbiased: Array, settings: ClassifierSettings, seed: int
+) -> tuple[Classifier, Array]:
+    """As `fit_classifier`, but forgotten marks do not train."""
+    classifier, held_out = fit_classifier(seen, settings, seed)
+    if (forgotten := forgotten_marks(seen.labels, unbiased, classifier.classes, held_out)).any():
+        # They stay among the errors, in case they are debris after all.
+        return fit_classifier(replace(seen, labels=np.where(forgotten, "", seen.labels)), settings, seed)
+    return classifier, held_out
 
 
 def _training_data(data: TrainingSet, used: Array) -> TrainingData:

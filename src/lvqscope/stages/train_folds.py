@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lvqscope.api.training import answer_codes, fit_on
+from lvqscope.api.training import answer_codes, fit_classifier_only
 from lvqscope.core.progress import progress
 from lvqscope.models.settings import ClassifierSettings
 from lvqscope.workfiles.answers import write_answers
@@ -28,7 +28,7 @@ def train_folds(
     models, answers = {}, np.full(len(data.codes), -1)
     for fold in progress(range(share[0], data.fold_count, share[1]), "Training a model for each fold"):
         test = data.folds == fold
-        models[fold] = fit_on(data, ~test, ClassifierSettings(**training), seed)[0]
+        models[fold] = fit_classifier_only(data, ~test, ClassifierSettings(**training), seed)
         answers[test] = answer_codes(data, test, models[fold])
     write_fold_models(to_models, models)
     write_answers(to_answers, {"selected": answers})
