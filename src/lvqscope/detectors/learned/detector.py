@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from lvqscope.core.arrays import Array, Image
-from lvqscope.core.detection import Detection, Mark
+from lvqscope.core.detection import Detection, Mark, centres
 from lvqscope.core.frames import Frame
 from lvqscope.core.progress import log
 from lvqscope.detectors.interface import Detector, Examples
@@ -106,10 +106,10 @@ class LearnedDetector(Detector):
         layers = network.unflattened(self.weights, self.widths.tolist())
         ellipses, scores = at_contrast_of(working_image(image, zoom), layers, self.contrast)
         ellipses = zoomed(ellipses, 1 / zoom)
-        centres = np.clip(ellipses[:, POSITION], 0, np.array(image.shape[1::-1]) - 1)
+        places = np.clip(ellipses[:, POSITION], 0, np.array(image.shape[1::-1]) - 1)
         return [
             Candidate(Mark(x, y, (wide, high)), score)
-            for x, y, wide, high, score in np.column_stack([centres, boxes_around(ellipses), scores]).tolist()
+            for x, y, wide, high, score in np.column_stack([places, boxes_around(ellipses), scores]).tolist()
         ]
 
     def merit(self, candidate: Candidate) -> float:
@@ -154,7 +154,7 @@ def _without_echoes(candidates: Sequence[Candidate], detector: LearnedDetector) 
 
 
 def _tree(candidates: Sequence[Candidate]) -> KDTree:
-    return KDTree(np.reshape([(each.mark.x, each.mark.y) for each in candidates], (-1, 2)))
+    return KDTree(centres([each.mark for each in candidates]))
 
 
 def _radius(candidate: Candidate) -> float:

@@ -90,7 +90,7 @@ def _reduced(image: Image, zoom: float) -> Image:
 
 
 def _compact(image: Image) -> Array:
-    """In half the memory. NumPy converts to float16 ten times as slowly."""
+    """In half the memory. NumPy is slow to convert to float16."""
     return (image * (np.iinfo(np.int16).max / (cv2.norm(image, cv2.NORM_INF) or 1))).astype(np.int16)
 
 
