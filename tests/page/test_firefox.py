@@ -1,9 +1,10 @@
 """One walk through every view in Firefox."""
 
-import pandas as pd
 import pytest
 
 from benchmarks.firefox import FIREFOX, firefox
+from lvqscope.io.corrections import read_corrections
+from lvqscope.io.images import FrameReader
 
 pytestmark = pytest.mark.skipif(not FIREFOX, reason="there is no Firefox on the PATH")
 
@@ -34,4 +35,6 @@ def test_every_view_works(start_server, under_a_model, tmp_path, on_disk, files)
         wait_for("#count", "textContent.startsWith('2 of')")
 
     assert on_disk()["label"].tolist() == ["oval", "long"]
-    assert pd.read_csv(files.corrections)[["x", "y"]].to_numpy().ravel() == pytest.approx([640, 512], abs=4)
+    assert read_corrections(files.corrections, FrameReader(files.corrections.parent))[
+        ["x", "y"]
+    ].to_numpy().ravel() == pytest.approx([640, 512], abs=4)

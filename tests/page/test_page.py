@@ -2,13 +2,14 @@
 
 from urllib.parse import urlsplit
 
-import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import CHROMIUM, chromium
 from benchmarks.drawn_gallery import served
 from lvqscope.core.names import NOT_AN_OBJECT
+from lvqscope.io.corrections import read_corrections
+from lvqscope.io.images import FrameReader
 from lvqscope.ui.page.gallery import Answer
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium on the PATH")
@@ -233,7 +234,9 @@ def test_clicks_reach_their_place_in_a_zoomed_frame_and_enter_confirms_its_colou
     page.keyboard.press("Enter")
     expect(page.locator("#canvas")).to_have_attribute("data-frame", "1")
 
-    added = pd.read_csv(files.corrections).query("what == 'added'")
+    added = read_corrections(files.corrections, FrameReader(files.corrections.parent)).query(
+        "what == 'added'"
+    )
     assert added[["x", "y"]].to_numpy().ravel() == pytest.approx([640, 512], abs=4)
     assert on_disk()["label"].value_counts().to_dict() == {
         "round": 27,
@@ -251,7 +254,7 @@ def test_clicks_reach_their_place_in_a_zoomed_frame_and_enter_confirms_its_colou
     page.mouse.move(*on_screen(page, 290, 280), steps=2)
     page.mouse.up()
     expect(page.locator("#saved")).to_contain_text("Split")
-    boxed = pd.read_csv(files.corrections).iloc[-1]
+    boxed = read_corrections(files.corrections, FrameReader(files.corrections.parent)).iloc[-1]
     assert boxed[["x", "y", "box_width", "box_height"]].tolist() == pytest.approx([255, 255, 70, 50], abs=4)
 
 
