@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from lvqscope.api.checking import checked_shares, current_plan
+from lvqscope.api.check_plans import current_plan
+from lvqscope.api.checking import checked_shares
 from lvqscope.ui.checklist import Check
 from lvqscope.ui.page.bodies import GridQuery
 from lvqscope.ui.page.gallery import Answer

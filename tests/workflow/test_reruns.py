@@ -74,7 +74,7 @@ def test_a_frame_even_if_its_replacement_is_older(lab):
         ("detectors/rules/seeds.py", {"survey_images"} | SEGMENT),
         ("features/zernike.py", {"measure_batch"} | FOLDS),
         ("evaluation/baselines.py", {"compare_methods", "score_methods"} | REPORT),
-        ("quantify/sample_counts.py", {"predict_samples", "tabulate_samples"} | REPORT),
+        ("quantify/fractions.py", {"predict_samples", "tabulate_samples"} | REPORT),
         ("ui/report/templates/scores.html", REPORT),
     ],
 )

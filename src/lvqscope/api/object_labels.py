@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lvqscope.api.checking import random_part, valid_plans
+from lvqscope.api.check_plans import random_part, valid_plans
 from lvqscope.core.names import CUT, IN_FRAME, NOT_AN_OBJECT, PROMPTED
 from lvqscope.evaluation.end_to_end import rows_of
 from lvqscope.evaluation.matching import locate_labels, match_labels

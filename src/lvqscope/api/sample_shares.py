@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lvqscope.api.checking import checked_counts, valid_plans
+from lvqscope.api.check_plans import checked_counts, valid_plans
 from lvqscope.api.counted_classes import counted_classes
 from lvqscope.api.model import Trained
 from lvqscope.core.arrays import Array, places_in

@@ -10,8 +10,7 @@ from typing import Self
 import numpy as np
 
 from lvqscope.core.arrays import Array
-from lvqscope.quantify.class_counts import ClassCounts
-from lvqscope.quantify.fractions import DEVIATIONS
+from lvqscope.quantify.class_counts import DEVIATIONS, ClassCounts
 
 _DOUBT_EDGES = np.array([0.005, 0.03, 0.15])
 # Labels that all agree with the model do not show that it makes no mistakes. In squared labels.

@@ -9,6 +9,9 @@ import numpy as np
 from lvqscope.core.arrays import Array
 from lvqscope.quantify.error_model import ErrorModel
 
+DEVIATIONS = 1.96
+"""To either side, in a 95% interval."""
+
 _PRIOR_OBJECTS = 1.5  # spread over the classes; keeps a weak classifier's estimate off the extremes
 _EM_STEPS = 40
 _LEAVE_ONE_OUT_STEPS = 4

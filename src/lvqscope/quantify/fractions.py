@@ -6,9 +6,8 @@ import numpy as np
 from scipy.special import betaincinv, ndtr
 
 from lvqscope.core.arrays import Array
-from lvqscope.quantify.class_counts import ClassCounts
+from lvqscope.quantify.class_counts import DEVIATIONS, ClassCounts
 
-DEVIATIONS = 1.96
 _OVERHANG = 0.5  # in objects and in deviations; lets the ends of an interval reach what is just possible
 _LEAST_CONCENTRATION = 0.1
 _CONTINUITY = 0.1  # objects

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lvqscope.api.checking import current_plan, plan_check
+from lvqscope.api.check_plans import current_plan
+from lvqscope.api.checking import plan_check
 from lvqscope.core.errors import InputError
 from lvqscope.core.wording import listed
 from lvqscope.workfiles.checks import read_checks, write_checks
